@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
+import { TIERS } from '../domain/tier.ts';
+
+const text = z.string().trim().min(1, 'must not be empty');
+
+/** YAML reads a bare `true` as a boolean, but in a list of commands it is the program. */
+const command = z.union([text, z.boolean().transform(String)]);
+
+const listOf = <T extends z.ZodType>(item: T) =>
+  z.union([z.array(item), item.transform((one): z.output<T>[] => [one])]);
+
+export const duration = z
+  .string({ error: `must be ${DURATION_HINT}` })
+  .refine((value) => (parseDuration(value) ?? 0) > 0, `must be ${DURATION_HINT}`);
+
+export const insidePath = text.refine(
+  (path) => !path.startsWith('/') && !path.split('/').some((part) => part === '..' || part === '.git'),
+  'must be a relative path inside the repository',
+);
+
+const check = z.strictObject({
+  name: text.optional().describe('Shown in results, and used by `needs` and `logs --step`. Default: the command.'),
+  run: command.describe('Run by bash with pipefail and stdin closed.'),
+  timeout: duration.optional().describe("Default: the policy's `timeout`."),
+  needs: listOf(text).default([]).describe('Checks that must pass first.'),
+  when: listOf(text).optional().describe('Globs. The check is skipped if the diff touches none of them.'),
+  inputs: listOf(text).optional().describe('Globs of the files that the check reads.'),
+  cwd: insidePath.optional().describe("The folder to run in, from the repository's root."),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
+    .default({})
+    .describe("Variables added to the caller's environment."),
+  lock: text.optional().describe('A name that one run holds at a time, for a shared database or port.'),
+});
+
+/** A policy as it is written. `normalise` turns it into the `Policy` that the rest of the code reads. */
+export const policySchema = z.strictObject({
+  base: text.optional().describe('The trunk. Default: the default branch.'),
+  remote: text.optional().describe("The trunk's remote. Default: upstream if there is one, else origin."),
+  setup: listOf(command).default([]).describe('Commands that prepare a private worktree.'),
+  copy: listOf(insidePath).default([]).describe('Globs of ignored files to copy into a private worktree.'),
+  checks: z.array(z.union([command, check])).describe('The commands that must pass.'),
+  teardown: listOf(command).default([]).describe('Commands that run after the checks, whatever happened.'),
+  jobs: z.int().min(1).max(64).default(1).describe('How many checks run side by side.'),
+  timeout: duration.default('30m').describe('The time limit of each command that sets none.'),
+  tier: z.enum(TIERS).optional().describe('The tier when the ticket states none. Default: standard.'),
+  protect: listOf(text).default([]).describe('Globs. A change to a matching file raises a flag.'),
+  gates: listOf(text).default([]).describe('Gates that verify also runs, and that ship requires.'),
+  reports: z
+    .union([insidePath, z.boolean()])
+    .default('Logs/Verify')
+    .describe('The folder for reports, or false to write none.'),
+  issuePrefix: z
+    .string()
+    .regex(/^[A-Za-z][A-Za-z0-9]*$/, 'must be letters and digits, such as OAK')
+    .optional()
+    .describe('Only <prefix>-<digits> in a branch name counts as an issue id.'),
+  notify: command.optional().describe('Runs when a hold opens or a run ends, with the result as JSON on stdin.'),
+  approvals: z
+    .strictObject({
+      unattended: z.boolean().default(true).describe('Whether a hold may be decided with no terminal.'),
+    })
+    .prefault({}),
+  qa: z.boolean().default(false).describe('Review every branch against its acceptance criteria.'),
+  migrations: z
+    .strictObject({ dir: insidePath.describe('The folder of SQL migrations. A change in it is reviewed.') })
+    .optional(),
+  security: z
+    .strictObject({
+      categories: insidePath.optional().describe('The categories file that arms the security gate.'),
+      reports: insidePath.default('Reports').describe("The folder for the security gate's report."),
+      project: text.optional().describe("The project's name in that report."),
+    })
+    .prefault({}),
+});
+
+export type WrittenPolicy = z.output<typeof policySchema>;
+export type WrittenCheck = z.output<typeof check>;
