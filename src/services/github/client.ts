@@ -50,6 +50,7 @@ export interface GitHub {
   /** Returns the one that is already open from this head to this base, if any. Without drafts, opens a ready one. */
   createPull(repo: GitHubRepo, pull: NewPull): Promise<Pull>;
   updatePull(repo: GitHubRepo, number: number, changes: { body?: string; base?: string }): Promise<Pull>;
+  /** Sends nothing for one that is not a draft. */
   markReady(pull: Pull): Promise<void>;
   setStatus(repo: GitHubRepo, commit: string, status: CommitStatus): Promise<void>;
   /** Undefined if the issue is missing, deleted or hidden from this token, or the number is a pull request's. */
@@ -100,7 +101,8 @@ export async function connectGitHub(env: Environment, { timeoutMs = 30_000 } = {
       return toPull(updated);
     },
 
-    async markReady({ url, nodeId }) {
+    async markReady({ url, nodeId, draft }) {
+      if (!draft) return;
       await ask(`mark ${url} ready`, readyAnswer, async ({ graphql }) => ({
         data: await graphql(MARK_READY, { id: nodeId }),
       }));

@@ -125,6 +125,11 @@ describe('a pull request', () => {
     expect(await github.findPull(APP, { ...HEAD, owner: 'ACME' })).toMatchObject({ draft: false, headCommit: newer });
   });
 
+  test('that is ready is left alone', async ({ world: { fake, github } }) => {
+    await github.markReady(await github.createPull(APP, { ...NEW_PULL, draft: false }));
+    expect(fake.requests).toHaveLength(1);
+  });
+
   test('that is closed is not found', async ({ world: { fake, github } }) => {
     await github.createPull(APP, NEW_PULL);
     for (const pull of fake.pulls) pull.state = 'closed';
