@@ -1,0 +1,12 @@
+#!/bin/sh
+# Creates Temporal's two databases, or brings them up to date. Each step is safe to repeat.
+set -eu
+
+prepare() {
+  temporal-sql-tool --database "$1" create
+  temporal-sql-tool --database "$1" setup-schema --version 0.0
+  temporal-sql-tool --database "$1" update-schema --schema-name "postgresql/v12/$2"
+}
+
+prepare temporal temporal
+prepare temporal_visibility visibility
