@@ -2,6 +2,11 @@ import { z } from 'zod';
 import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
 import { TIERS } from '../domain/tier.ts';
 
+export const DEFAULT_REPORTS = 'Logs/Verify';
+
+/** A longer delay overflows Node's timers, which then fire at once. */
+const LONGEST_MS = 24 * 86_400_000;
+
 const text = z.string().trim().min(1, 'must not be empty');
 
 /** YAML reads a bare `true` as a boolean, but in a list of commands it is the program. */
@@ -12,11 +17,27 @@ const listOf = <T extends z.ZodType>(item: T) =>
 
 export const duration = z
   .string({ error: `must be ${DURATION_HINT}` })
-  .refine((value) => (parseDuration(value) ?? 0) > 0, `must be ${DURATION_HINT}`);
+  .refine((value) => (parseDuration(value) ?? 0) > 0, `must be ${DURATION_HINT}`)
+  .refine((value) => (parseDuration(value) ?? 0) <= LONGEST_MS, 'must be at most 24d');
 
 export const insidePath = text.refine(
-  (path) => !path.startsWith('/') && !path.split('/').some((part) => part === '..' || part === '.git'),
+  (path) => !path.startsWith('/') && !path.split('/').some((part) => part === '..' || part.toLowerCase() === '.git'),
   'must be a relative path inside the repository',
+);
+
+/** In one spelling, so that `./db/` and `db` compare equal with the paths that git gives. */
+const folder = insidePath.overwrite(
+  (path) =>
+    path
+      .split('/')
+      .filter((part) => part !== '' && part !== '.')
+      .join('/') || '.',
+);
+
+/** An empty list would match nothing, and its check would never run. */
+const globs = listOf(text).refine(
+  (list) => list.length > 0,
+  'must not be an empty list. Add a glob, or remove the key',
 );
 
 const check = z.strictObject({
@@ -24,11 +45,14 @@ const check = z.strictObject({
   run: command.describe('Run by bash with pipefail and stdin closed.'),
   timeout: duration.optional().describe("Default: the policy's `timeout`."),
   needs: listOf(text).default([]).describe('Checks that must pass first.'),
-  when: listOf(text).optional().describe('Globs. The check is skipped if the diff touches none of them.'),
-  inputs: listOf(text).optional().describe('Globs of the files that the check reads.'),
-  cwd: insidePath.optional().describe("The folder to run in, from the repository's root."),
+  when: globs.optional().describe('Globs. The check is skipped if the diff touches none of them.'),
+  inputs: globs.optional().describe('Globs of the files that the check reads.'),
+  cwd: folder.optional().describe("The folder to run in, from the repository's root."),
   env: z
-    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([z.string(), z.number(), z.boolean()]).transform(String))
+    .record(
+      z.string().regex(/^[A-Za-z_]\w*$/, 'must be named with letters, digits and _'),
+      z.union([z.string(), z.number(), z.boolean()]).transform(String),
+    )
     .default({})
     .describe("Variables added to the caller's environment."),
   lock: text.optional().describe('A name that one run holds at a time, for a shared database or port.'),
@@ -40,7 +64,10 @@ export const policySchema = z.strictObject({
   remote: text.optional().describe("The trunk's remote. Default: upstream if there is one, else origin."),
   setup: listOf(command).default([]).describe('Commands that prepare a private worktree.'),
   copy: listOf(insidePath).default([]).describe('Globs of ignored files to copy into a private worktree.'),
-  checks: z.array(z.union([command, check])).describe('The commands that must pass.'),
+  checks: z
+    .array(z.union([command, check]))
+    .min(1)
+    .describe('The commands that must pass.'),
   teardown: listOf(command).default([]).describe('Commands that run after the checks, whatever happened.'),
   jobs: z.int().min(1).max(64).default(1).describe('How many checks run side by side.'),
   timeout: duration.default('30m').describe('The time limit of each command that sets none.'),
@@ -48,8 +75,8 @@ export const policySchema = z.strictObject({
   protect: listOf(text).default([]).describe('Globs. A change to a matching file raises a flag.'),
   gates: listOf(text).default([]).describe('Gates that verify also runs, and that ship requires.'),
   reports: z
-    .union([insidePath, z.boolean()])
-    .default('Logs/Verify')
+    .union([folder, z.boolean()])
+    .default(DEFAULT_REPORTS)
     .describe('The folder for reports, or false to write none.'),
   issuePrefix: z
     .string()
@@ -64,12 +91,12 @@ export const policySchema = z.strictObject({
     .prefault({}),
   qa: z.boolean().default(false).describe('Review every branch against its acceptance criteria.'),
   migrations: z
-    .strictObject({ dir: insidePath.describe('The folder of SQL migrations. A change in it is reviewed.') })
+    .strictObject({ dir: folder.describe('The folder of SQL migrations. A change in it is reviewed.') })
     .optional(),
   security: z
     .strictObject({
       categories: insidePath.optional().describe('The categories file that arms the security gate.'),
-      reports: insidePath.default('Reports').describe("The folder for the security gate's report."),
+      reports: folder.default('Reports').describe("The folder for the security gate's report."),
       project: text.optional().describe("The project's name in that report."),
     })
     .prefault({}),
