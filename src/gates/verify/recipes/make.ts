@@ -2,7 +2,7 @@ import type { Assignment, Rule, Statement } from '../../../domain/makefile.ts';
 import { Build, type InFile, type MakeCall } from './make-build.ts';
 import { type MakeVariables, stemOf, wordsOf } from './make-variables.ts';
 import { Options } from './options.ts';
-import { moveTo } from './paths.ts';
+import { couldBe, moveTo } from './paths.ts';
 import { type Follower, partOf, type RecipeChange, type Trail } from './trail.ts';
 
 const VALUED = '-C --directory -f --file --makefile -I --include-dir -o --old-file -W --what-if --eval';
@@ -22,8 +22,10 @@ export const followMake: Follower = async (args, from, trail) => {
     files: options.values('-f --file --makefile'),
     overrides: words.filter((word) => word.includes('=')).map((word) => word.split(/:?=(.*)/s, 2) as [string, string]),
   };
-  const make = new MakeTrail(await Build.of(trail.tree, call), trail);
-  const goals = words.filter((word) => !word.includes('='));
+  const build = await Build.of(trail.tree, call);
+  const make = new MakeTrail(build, trail);
+  const candidates = (goal: string) => [...build.targets.keys()].filter(couldBe(goal) ?? (() => false));
+  const goals = words.filter((word) => !word.includes('=')).flatMap((goal) => [goal, ...candidates(goal)]);
   await make.followSettings();
   for (const goal of goals.length > 0 ? goals : await make.defaultGoal()) await make.followTarget(goal, []);
 };

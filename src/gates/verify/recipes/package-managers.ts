@@ -1,7 +1,7 @@
 import { packageAround } from './manifests.ts';
 import { Options } from './options.ts';
 import { foldersOf, followScript, followScripts, type Packages } from './package-scripts.ts';
-import { moveTo } from './paths.ts';
+import { couldBe, moveTo } from './paths.ts';
 import type { Follower, Trail } from './trail.ts';
 
 const RUN = ['run', 'run-script', 'rum', 'urn'];
@@ -95,7 +95,8 @@ async function followCommand(words: string[], cwd: string, filters: string[] | u
 
   const target = [...RUN, ...EXEC].includes(command) ? rest : words;
   const [name = '', ...args] = target;
-  if (/^\/.+\/$/.test(name)) return followScripts(startsLike(name), packages, trail);
+  const matches = /^\/.+\/$/.test(name) ? startsLike(name) : couldBe(name);
+  if (matches && RUN.includes(command)) return followScripts(matches, packages, trail);
   if (!EXEC.includes(command) && (await followScript(name, args, packages, trail))) return;
   // With no such script, pnpm, yarn and bun run the program of that name.
   for (const folder of filters ? await foldersOf(trail.tree, packages) : [cwd]) await trail.run(target, folder);

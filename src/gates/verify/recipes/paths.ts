@@ -38,6 +38,14 @@ export function matcher(glob: string): (name: string) => boolean {
   return (name) => name === glob || isMatch(name);
 }
 
+/** For a name that is only partly known, such as `test-$shell`: a test for the names that it could be. */
+export function couldBe(name: string): ((candidate: string) => boolean) | undefined {
+  const [start = '', ...rest] = name.split(UNKNOWN);
+  const end = rest.at(-1);
+  if (end === undefined || start + end === '') return undefined;
+  return (candidate) => candidate.startsWith(start) && candidate.endsWith(end);
+}
+
 /** The files and folders that a word with a `*` names, as absolute paths. Any other word stays as it is. */
 export async function expandGlob(word: string, cwd: string, tree: Tree): Promise<string[]> {
   const glob = word.includes('*') ? resolvePath(cwd, word) : undefined;

@@ -6,6 +6,13 @@ import type { Invocation, Trail } from './trail.ts';
 
 const COST_OF_A_COMMAND = 100;
 
+/**
+ * Every function is read where it is defined. Reading it again at each call, with the arguments, multiplies the work,
+ * so that is kept for short wrappers such as `step() { echo "$1"; shift; "$@"; }`.
+ */
+const MAX_WRAPPER_COMMANDS = 40;
+const MAX_CALL_DEPTH = 2;
+
 /** Follows every command in a shell text. No condition is decided, so each branch counts as run. */
 export async function followShell(text: string, invocation: Invocation, trail: Trail): Promise<void> {
   await walk(parseShell(text), new ShellState(invocation, trail.tree), trail);
@@ -14,7 +21,7 @@ export async function followShell(text: string, invocation: Invocation, trail: T
 async function walk(script: Script, state: ShellState, trail: Trail): Promise<void> {
   for (const [index, node] of script.entries()) {
     trail.tree.spend(COST_OF_A_COMMAND);
-    if (node.kind === 'function') state.functions.set(node.name, node.body);
+    if (node.kind === 'function' && node.body.length <= MAX_WRAPPER_COMMANDS) state.functions.set(node.name, node.body);
     if (node.kind !== 'command') {
       await walk(node.body, state.fork(node.kind === 'function' ? [UNKNOWN] : state.args), trail);
       continue;
@@ -37,9 +44,9 @@ async function followCommand(words: string[], command: Command, state: ShellStat
   if (name === 'eval') return trail.shell(args.join(' '), { cwd: state.cwd });
 
   const body = state.functions.get(name);
-  if (body && (await trail.isNew('function', state.script, words, state.cwd))) {
+  if (body && state.callDepth < MAX_CALL_DEPTH && (await trail.isNew('function', state.script, words, state.cwd))) {
     const inside = state.fork(args);
-    inside.functions.delete(name);
+    inside.callDepth++;
     await walk(body, inside, trail);
   }
   await trail.run(withScriptFromStdin(words, command, state), state.cwd);

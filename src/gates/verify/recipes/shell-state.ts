@@ -12,6 +12,7 @@ export class ShellState {
   args: string[];
   variables = new Map<string, string>();
   functions = new Map<string, Script>();
+  callDepth = 0;
   private earlierFolders: string[] = [];
 
   constructor(
@@ -24,10 +25,11 @@ export class ShellState {
   }
 
   fork(args = this.args): ShellState {
-    this.tree.spend(this.variables.size + this.functions.size);
+    this.tree.spend(this.variables.size);
     const child = new ShellState({ cwd: this.cwd, script: this.script, args }, this.tree);
     child.variables = new Map(this.variables);
-    child.functions = new Map(this.functions);
+    child.functions = this.functions;
+    child.callDepth = this.callDepth;
     return child;
   }
 

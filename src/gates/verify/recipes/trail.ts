@@ -1,3 +1,4 @@
+import { UNKNOWN } from './paths.ts';
 import type { Tree } from './tree.ts';
 
 export interface RecipeChange {
@@ -59,5 +60,5 @@ export class Trail {
 
 /** A named part of a file, such as `the script "test"`. */
 export function partOf(file: string, part: string, content: string | undefined): RecipeChange | undefined {
-  return content === undefined ? undefined : { file, what: `${part} in ${file}`, content };
+  return content === undefined ? undefined : { file, what: `${part.replaceAll(UNKNOWN, '…')} in ${file}`, content };
 }

@@ -65,6 +65,7 @@ test.each([
     ['the default goal in sub/Makefile', target('new', 'sub/Makefile')],
   ],
   ['make -f sub/Makefile check', { 'sub/Makefile': undefined }, [target('check', 'sub/Makefile')]],
+  ['make li$WHAT', { 'mk/lint.mk': '' }, [target('%.lint', 'mk/lint.mk')]],
   ['make test', { 'ci/b.sh': 'true' }, ['ci/b.sh']],
   ['make docs', { GNUmakefile: 'docs:' }, [target('docs', 'GNUmakefile')]],
   ['make docs', { GNUmakefile: 'include Makefile' }, []],

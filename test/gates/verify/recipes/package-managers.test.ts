@@ -27,13 +27,15 @@ describe('one package', () => {
     expect(await changed(run, base, edit({ test: 'true', 'lint:js': 'true' }))).toEqual([script('test')]);
   });
 
-  test.each(['run-p lint:*', 'npm-run-all --parallel "lint:** -- --fix"', 'pnpm run "/^lint:.*/"'])(
-    '%s',
-    async (run) => {
-      const edits = edit({ test: 'true', 'lint:css': undefined, 'lint:new': 'x' });
-      expect(await changed(run, base, edits)).toEqual([script('lint:css'), script('lint:new')]);
-    },
-  );
+  test.each([
+    'run-p lint:*',
+    'npm run lint:$KIND',
+    'npm-run-all --parallel "lint:** -- --fix"',
+    'pnpm run "/^lint:.*/"',
+  ])('%s', async (run) => {
+    const edits = edit({ test: 'true', 'lint:css': undefined, 'lint:new': 'x' });
+    expect(await changed(run, base, edits)).toEqual([script('lint:css'), script('lint:new')]);
+  });
 
   test('a dependency bump and another script are no change', async () => {
     expect(await changed('npm test', base, edit({ all: 'x' }, { dependencies: { zod: '5' } }))).toEqual([]);

@@ -78,6 +78,16 @@ test.each([
   expect(await whenAllChange('tools/run first ci/x.sh', tools)).toEqual(['ci/x.sh']);
 });
 
+test('a library of functions that call each other stays within the bound', async () => {
+  const library = Array.from({ length: 100 }, (_, n) => `f${n}() { f${n + 1} "$@" a; f${n + 1} "$@" b; }\n`).join('');
+  expect(await whenAllChange('. lib.sh; f0; ci/x.sh', { 'lib.sh': library })).toEqual(['ci/x.sh']);
+});
+
+test('so does a long function that calls itself in many ways', async () => {
+  const calls = Array.from({ length: 1000 }, (_, n) => `tool ${n}\n`).join('');
+  expect(await whenAllChange('. lib.sh; tool', { 'lib.sh': `tool() {\n${calls}ci/x.sh\n}` })).toEqual(['ci/x.sh']);
+});
+
 test('a script in another language is not read as shell', async () => {
   expect(await whenAllChange('./tool', { tool: '#!/usr/bin/env python3\n"ci/x.sh"' })).toEqual([]);
 });
