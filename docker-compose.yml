@@ -59,7 +59,7 @@ services:
     ports: [127.0.0.1:7233:7233]
     healthcheck:
       <<: *healthcheck
-      test: [CMD, nc, -z, 127.0.0.1, '7233']
+      test: [CMD, nc, -z, 127.0.0.1, "7233"]
     depends_on:
       schema: { condition: service_completed_successfully }
 
@@ -79,7 +79,7 @@ services:
     ports: [127.0.0.1:8233:8080]
     healthcheck:
       <<: *healthcheck
-      test: [CMD, nc, -z, 127.0.0.1, '8080']
+      test: [CMD, nc, -z, 127.0.0.1, "8080"]
     depends_on:
       namespace: { condition: service_completed_successfully }
 

@@ -1,0 +1,122 @@
+import { type Acceptance, type Entry, type Verdict, verdictsIn } from './record.ts';
+import { isWithin } from './request.ts';
+import { type Flag, uniqueFlags } from './result.ts';
+import { baseOption, type Subject } from './subject.ts';
+import { shellWord, short } from './text.ts';
+import { isBelow } from './tier.ts';
+
+/** The passes that a commit ships on, with their flags and who accepted them. */
+export interface Grounds {
+  verdicts: Verdict[];
+  flags: Flag[];
+  acceptances: Acceptance[];
+}
+
+export interface Obstacle {
+  state: 'unjudged' | 'judging' | 'stale' | 'failed';
+  reason: string;
+  next: string;
+}
+
+export type Clearance = ({ state: 'cleared' | 'flagged' } & Grounds) | Obstacle;
+
+export interface Asker {
+  run: string;
+  /** The gates that must have passed. A gate brings with it those that it ran. */
+  required: readonly string[];
+  /** The gates that are bypassed. */
+  waived?: readonly string[];
+}
+
+/** May this commit ship? The only place where that is decided. */
+export function clearance(subject: Subject, record: readonly Entry[], asker: Asker): Clearance {
+  const verdicts: Verdict[] = [];
+  const gates = new Set(asker.required);
+  for (const gate of gates) {
+    if (asker.waived?.includes(gate)) continue;
+    const standing = stillJudging(record, asker) ?? standingOf(gate, subject, record);
+    if ('state' in standing) return standing;
+    verdicts.push(standing);
+    for (const child of standing.gates ?? []) gates.add(child);
+  }
+  const raised = uniqueFlags(verdicts.flatMap((verdict) => verdict.flags));
+  const acceptances = acceptancesOf(raised, record);
+  const flags = markAccepted(raised, acceptances);
+  return { state: flags.every((flag) => flag.accepted) ? 'cleared' : 'flagged', verdicts, flags, acceptances };
+}
+
+export function acceptancesOf(flags: readonly Flag[], record: readonly Entry[]): Acceptance[] {
+  const relevant = record
+    .filter((entry) => entry.kind === 'acceptance')
+    .filter((entry) => flags.some((flag) => entry.flags.includes(flag.key)));
+  // A decision stands in the commit's record and in the branch's.
+  return [...new Map(relevant.map((entry) => [entry.decision.hold, entry])).values()];
+}
+
+export function markAccepted(flags: readonly Flag[], acceptances: readonly Acceptance[]): Flag[] {
+  return flags.map((flag) => ({ ...flag, accepted: acceptances.some((entry) => entry.flags.includes(flag.key)) }));
+}
+
+function stillJudging(record: readonly Entry[], asker: Asker): Obstacle | undefined {
+  const open = new Map<string, string>();
+  for (const entry of record) {
+    if (entry.kind === 'judging') open.set(entry.run, entry.gate);
+    if (entry.kind === 'verdict' || entry.kind === 'withdrawn') open.delete(entry.run);
+  }
+  for (const [run, gate] of open) {
+    if (isWithin(asker.run, run) || asker.waived?.includes(gate)) continue;
+    return { state: 'judging', reason: `${gate} is still judging it`, next: `plimsoll resume ${run}` };
+  }
+  return undefined;
+}
+
+/** The pass that stands for one gate, or why there is none. */
+function standingOf(gate: string, subject: Subject, record: readonly Entry[]): Verdict | Obstacle {
+  const again = `plimsoll verify${baseOption(subject)}`;
+  const withdrawn = new Set(record.filter((entry) => entry.kind === 'withdrawn').map((entry) => entry.run));
+  // A run that was lost may have seen a failure, so no pass from before it counts.
+  const lastLost = record.findLastIndex((entry) => entry.kind === 'lost' && entry.gate === gate);
+  const counts = (verdict: Verdict): boolean => !withdrawn.has(verdict.run) && record.indexOf(verdict) > lastLost;
+  const verdicts = verdictsIn(record).filter(
+    (verdict) => verdict.gate === gate && (verdict.status !== 'pass' || counts(verdict)),
+  );
+  // Whatever its base or policy, a failure or an error is news about this commit that voids the passes before it.
+  const lastBad = verdicts.findLastIndex((verdict) => verdict.status !== 'pass');
+  const passes = verdicts.slice(lastBad + 1);
+  const pass = passes.findLast((verdict) => mismatch(verdict, subject) === undefined);
+  if (pass) {
+    const failure = unclearedFailure(verdicts, subject);
+    if (!failure) return pass;
+    const reason = `${gate} failed at tier ${failure.tier} (${failure.reason}), and has passed since only at a lower tier`;
+    return { state: 'failed', reason, next: `${again} --tier ${failure.tier}` };
+  }
+  const other = passes.at(-1);
+  if (other) {
+    const onlyBaseDiffers = other.base !== subject.base && other.policy === (subject.policy?.digest ?? null);
+    const next = onlyBaseDiffers ? `plimsoll ship --base ${shellWord(other.base)}` : again;
+    return { state: 'stale', reason: `${gate} passed, but ${mismatch(other, subject)}`, next };
+  }
+  const bad = verdicts[lastBad];
+  if (!bad) return { state: 'unjudged', reason: `${gate} has not passed on it`, next: again };
+  const ending = bad.status === 'fail' ? 'failed' : 'ended in an error';
+  return { state: 'failed', reason: `its last ${gate} ${ending}: ${bad.reason}`, next: again };
+}
+
+function mismatch(verdict: Verdict, subject: Subject): string | undefined {
+  if (verdict.policy !== (subject.policy?.digest ?? null)) return "under another policy than today's";
+  if (verdict.base !== subject.base) return `against ${verdict.base}, not ${subject.base}`;
+  if (verdict.mergeBase !== subject.mergeBase) return `when the merge base was ${short(verdict.mergeBase)}`;
+  return undefined;
+}
+
+/** A failure under today's policy that no later pass at its tier or above has cleared. */
+function unclearedFailure(verdicts: readonly Verdict[], subject: Subject): Verdict | undefined {
+  const comparable = verdicts.filter((verdict) => verdict.policy === (subject.policy?.digest ?? null));
+  return comparable.findLast(
+    (failure, index) =>
+      failure.status === 'fail' &&
+      !comparable
+        .slice(index + 1)
+        .some((later) => later.status === 'pass' && !isBelow(later.tier ?? 'standard', failure.tier ?? 'standard')),
+  );
+}

@@ -1,0 +1,52 @@
+import type { Subject } from './subject.ts';
+import type { Tier } from './tier.ts';
+
+/** What every step is told about the run that it serves. */
+export interface Job {
+  gate: string;
+  subject: Subject;
+  /** The user's checkout, where reports go. */
+  checkout: string;
+  /** The ticket's id, else a name made from the branch. */
+  issue: string;
+  /** Names the owner-only file that holds the caller's environment. */
+  environment: string;
+}
+
+/** The one argument of every gate's workflow. */
+export interface Request<Options = unknown> extends Job {
+  options: Options;
+  /** Stay out of the checkout, so that its owner can go on working. */
+  detach?: boolean;
+  /** Take over the steps that already passed at this commit. */
+  reuse?: boolean;
+}
+
+export interface VerifyOptions {
+  tier?: Tier;
+  qa?: boolean;
+  review?: boolean;
+  autoShip?: boolean;
+}
+
+export interface Bypass {
+  gate: string;
+  /** The flag or variable that asked for it. */
+  via: string;
+  reason: string;
+  by: string;
+}
+
+export interface ShipOptions {
+  ready?: boolean;
+  bypasses: Bypass[];
+}
+
+/** A child's id stands under its parent's. */
+export function childId(parent: string, name: string): string {
+  return `${parent}.${name}`;
+}
+
+export function isWithin(run: string, ancestor: string): boolean {
+  return run === ancestor || run.startsWith(`${ancestor}.`);
+}

@@ -1,0 +1,8 @@
+import type { Flag } from '../domain/result.ts';
+import { clip, oneLine } from '../domain/text.ts';
+import { keyOf } from '../services/digest.ts';
+
+/** `content` is whatever raised the flag. Include the commit where an acceptance must not outlive it. */
+export function flag(kind: string, message: string, ...content: unknown[]): Flag {
+  return { kind, message: clip(oneLine(message), 1000), key: keyOf(kind, content) };
+}

@@ -1,0 +1,71 @@
+import type { Grounds } from '../../domain/clearance.ts';
+import { formatDuration } from '../../domain/duration.ts';
+import { blocks, bullets, escapeMarkdown, inlineCode, table } from '../../domain/markdown.ts';
+import type { Acceptance, Verdict } from '../../domain/record.ts';
+import type { Bypass } from '../../domain/request.ts';
+import type { Flag, Step } from '../../domain/result.ts';
+import type { Subject } from '../../domain/subject.ts';
+import { clip, count, short } from '../../domain/text.ts';
+
+const OPEN = '<!-- plimsoll -->';
+const CLOSE = '<!-- /plimsoll -->';
+const BODY_LIMIT = 65_536;
+const MOST_ROWS = 60;
+
+/** The part of a pull request's body that is ours. */
+export function renderSummary(subject: Subject, grounds: Grounds, bypasses: readonly Bypass[]): string {
+  const flags = grounds.flags.map((flag) => describeFlag(flag, grounds.acceptances));
+  return blocks(
+    `## Plimsoll: evidence for ${subject.commit}`,
+    ...bypasses.map(
+      ({ gate, via, by, reason }) =>
+        `**The ${gate} gate was bypassed** with ${inlineCode(via)} by ${escapeMarkdown(by)}: ${escapeMarkdown(reason)}`,
+    ),
+    ...grounds.verdicts.map((verdict) => describeVerdict(verdict, subject)),
+    flags.length > 0 && blocks('### Accepted flags', bullets(flags.slice(0, MOST_ROWS)), leftOut(flags, 'flag')),
+  );
+}
+
+/** Replaces our part of a body, and keeps what people wrote around it. */
+export function withSummary(body: string, summary: string): string {
+  const start = body.indexOf(OPEN);
+  const end = body.indexOf(CLOSE, start);
+  const [before, after] =
+    start >= 0 && end >= 0 ? [body.slice(0, start), body.slice(end + CLOSE.length)] : [body && `${body}\n\n`, ''];
+  const room = BODY_LIMIT - before.length - after.length - 200;
+  const fitted =
+    summary.length <= room
+      ? summary
+      : `${summary.slice(0, summary.lastIndexOf('\n', room) + 1)}\nThe rest did not fit.`;
+  return `${before}${OPEN}\n${fitted}\n${CLOSE}${after}`;
+}
+
+function describeVerdict({ gate, tier, commit, base, mergeBase, run, steps }: Verdict, subject: Subject): string {
+  const inherited =
+    commit === subject.commit ? '' : ` It judged ${short(commit)}; the commits since add only its reports.`;
+  const rows = steps.map(({ step }) => [
+    inlineCode(clip(step.name, 120)),
+    describeStep(step),
+    step.ms === undefined ? '' : formatDuration(step.ms),
+  ]);
+  return blocks(
+    `**${gate} passed**${tier ? ` at tier ${tier}` : ''} against ${inlineCode(base)} (${short(mergeBase)}), in run ${inlineCode(run)}.${inherited}`,
+    rows.length > 0 && table(['Step', 'Result', 'Time'], rows.slice(0, MOST_ROWS)),
+    leftOut(rows, 'step'),
+  );
+}
+
+function describeStep({ status, reason, flaky, reused }: Step): string {
+  const remarks = [reason && clip(reason, 200), flaky && 'flaky: it failed earlier at this commit', reused && 'reused'];
+  return escapeMarkdown([status, ...remarks.filter(Boolean)].join(', '));
+}
+
+function describeFlag({ kind, message, key }: Flag, acceptances: readonly Acceptance[]): string {
+  const decision = acceptances.findLast((acceptance) => acceptance.flags.includes(key))?.decision;
+  const accepted = decision && ` Accepted by ${decision.by} (${decision.via}): ${clip(decision.reason, 300)}`;
+  return `${inlineCode(kind)} ${escapeMarkdown(clip(message, 300) + (accepted ?? ''))}`;
+}
+
+function leftOut(items: readonly unknown[], noun: string): string | false {
+  return items.length > MOST_ROWS && `${count(items.length - MOST_ROWS, `more ${noun}`)} left out.`;
+}

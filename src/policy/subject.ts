@@ -1,0 +1,119 @@
+import { basename, dirname } from 'node:path';
+import { Refusal } from '../domain/errors.ts';
+import type { Subject } from '../domain/subject.ts';
+import { shellWord, short } from '../domain/text.ts';
+import { keyOf } from '../services/digest.ts';
+import type { Checkout, Git } from '../services/git/git.ts';
+import { Refs } from '../services/git/refs.ts';
+import type { Home } from '../services/home.ts';
+import type { Policy } from './policy.ts';
+import { defaultPolicy, type Found, policyAt, policyInCheckout, usable } from './sources.ts';
+import { findTrunk, unknownBase } from './trunk.ts';
+
+export type Head = Pick<Subject, 'repository' | 'commit' | 'branch'>;
+
+export interface Scope {
+  base?: string;
+  /** Which policy runs: the trunk's, the branch's own, or its own only if the trunk's cannot be read. */
+  policy?: 'trunk' | 'head' | 'readable';
+  /** For a gate that runs with no policy, or with no commits ahead. */
+  optional?: { policy?: boolean; commits?: boolean };
+}
+
+export interface Resolved {
+  subject: Subject;
+  policy: Policy;
+  refs: Refs;
+}
+
+/** The commit is empty in a repository that has none yet. */
+export async function headOf({ git, commonDir }: Checkout, home: Home): Promise<Head> {
+  const [commit = '', ref] = await Promise.all([git.commitOf('HEAD'), git.maybe(['symbolic-ref', '--quiet', 'HEAD'])]);
+  const name = basename(basename(commonDir) === '.git' ? dirname(commonDir) : commonDir);
+  const repository = { id: keyOf(home.id, commonDir).slice(0, 12), name };
+  return { repository, commit, branch: ref?.replace(/^refs\/heads\//, '') ?? null };
+}
+
+/** What a verdict on this commit would be about today. Refuses, with the cure, where there is nothing to judge. */
+export async function resolveSubject(git: Git, head: Head, scope: Scope = {}): Promise<Resolved> {
+  const { repository, commit, branch } = head;
+  if (!commit)
+    throw new Refusal('This branch has no commits yet. Commit your work, or try `plimsoll check`.', 'git commit');
+  const refs = await Refs.read(git);
+  const { name: trunk, found } = await findTrunk(git, refs);
+  const base = scope.base === undefined ? trunk : refs.branchNamed(scope.base);
+  const distance = await measure(git, refs, commit, base, trunk);
+  if (distance.commitsAhead === 0 && !scope.optional?.commits) {
+    throw new Refusal(
+      `${branch ?? short(commit)} has no commits ahead of ${base}, so there is nothing to judge. Commit your work on a branch; to try the working tree as it is, use check.`,
+      'plimsoll check',
+    );
+  }
+  const subject = { repository, commit, branch, trunk, base, ...distance, policy: found?.source ?? null };
+  if (!found && scope.optional?.policy) return { subject, policy: defaultPolicy(), refs };
+  if (!found) throw noPolicy();
+  const own = await ownPolicy(git, commit, found, scope);
+  return { subject: own ? { ...subject, ownPolicy: own.source } : subject, policy: usable(own ?? found), refs };
+}
+
+/** The working tree under the checkout's own policy. It has a base only if one can be found. */
+export async function resolveWorkingTree(git: Git, head: Head, base?: string): Promise<Omit<Resolved, 'refs'>> {
+  const found = await policyInCheckout(git);
+  if (!found) throw noPolicy();
+  const policy = usable(found);
+  const refs = await Refs.read(git);
+  const trunk = refs.branchNamed(policy.base ?? refs.defaultBranch ?? 'main');
+  const against = base === undefined ? trunk : refs.branchNamed(base);
+  const distance = await measure(git, refs, head.commit, against, trunk).catch((error: unknown) => {
+    if (base !== undefined) throw error;
+    return { mergeBase: '', commitsAhead: 0 };
+  });
+  return { subject: { ...head, trunk, base: against, ...distance, policy: found.source }, policy };
+}
+
+async function measure(
+  git: Git,
+  refs: Refs,
+  commit: string,
+  base: string,
+  trunk: string,
+): Promise<Pick<Subject, 'mergeBase' | 'commitsAhead'>> {
+  // The parent in a stack is the one being worked on here; the trunk is the one that the team shares.
+  const tip =
+    base === trunk
+      ? refs.tip(base)
+      : (refs.local(base) ?? refs.tracking(base) ?? refs.tracking(base, 'origin') ?? (await git.commitOf(base)));
+  if (!tip) throw unknownBase(base, refs);
+  const [mergeBase, ahead] = await Promise.all([
+    git.maybe(['merge-base', tip, commit]),
+    git.text(['rev-list', '--count', `${tip}..${commit}`]),
+  ]);
+  if (mergeBase) return { mergeBase, commitsAhead: Number(ahead) };
+  if ((await git.text(['rev-parse', '--is-shallow-repository'])) === 'true') {
+    const fetch = `git fetch --unshallow ${shellWord(refs.trunkRemote ?? 'origin')}`;
+    throw new Refusal(`This clone is shallow, and its history does not reach the merge base with ${base}.`, fetch);
+  }
+  throw new Refusal(
+    `${short(commit)} shares no history with ${base}. Rebase onto it, or name another base with --base.`,
+  );
+}
+
+async function ownPolicy(git: Git, commit: string, trunk: Found, scope: Scope): Promise<Found | undefined> {
+  const broken = trunk.policy instanceof Refusal && trunk.source.commit !== null ? trunk.policy : undefined;
+  if (scope.policy !== 'head' && !(broken && scope.policy === 'readable')) {
+    if (!broken) return undefined;
+    const cure = 'That is the policy on the trunk. To verify a branch that repairs it, add --policy head.';
+    throw new Refusal(`${broken.message} ${cure}`, 'plimsoll verify --policy head');
+  }
+  if (trunk.source.commit === null) return undefined;
+  const own = await policyAt(git, commit);
+  if (!own) throw new Refusal(`--policy head needs a policy in ${short(commit)}, and it has none. Commit one.`);
+  return own.source.digest === trunk.source.digest ? undefined : own;
+}
+
+function noPolicy(): Refusal {
+  return new Refusal(
+    'No checks are configured: there is no plimsoll.yaml or method.config.md on the trunk or in this checkout.',
+    'plimsoll init',
+  );
+}

@@ -1,0 +1,5 @@
+/** The workflows that the worker runs. A gate's workflow has the gate's name. */
+export { check } from './check.ts';
+export { record } from './record.ts';
+export { ready, ship } from './ship.ts';
+export { verify } from './verify.ts';
