@@ -8,6 +8,8 @@ export interface Consultation {
   schema: Record<string, unknown>;
   /** A private copy of the commit, which the agent may read. */
   workdir: string;
+  /** Where a `command` agent's script is run, if not in `workdir`. */
+  cwd?: string;
   agent: Agent;
   /** Already without forge and tracker tokens. */
   env: Environment;

@@ -20,6 +20,8 @@ export interface Launch {
   merge: boolean;
   timeoutMs: number;
   signal: AbortSignal;
+  /** Whether a daemon that the command detached dies too, even after a clean exit. Build tools keep theirs on purpose. */
+  killDaemons?: boolean;
   /** The file in which the ending is noted. Every attempt at the same work names the same one. */
   receipt: string;
   /** Reads both streams to their end. If it throws, the process is stopped. */
@@ -67,7 +69,7 @@ export async function endingIn(receipt: string): Promise<Ending | undefined> {
 }
 
 /** Runs a command in a process group of its own. When this returns or throws, nothing of that group is left. */
-export async function supervise(launch: Launch): Promise<{ ending: Ending; ms: number }> {
+export async function supervise(launch: Launch): Promise<{ ending: Ending; ms: number; pid?: number }> {
   const { receipt, signal } = launch;
   const tag = keyOf(receipt);
   await startAfresh(receipt, tag);
@@ -104,10 +106,10 @@ export async function supervise(launch: Launch): Promise<{ ending: Ending; ms: n
   // A daemon that left the group can keep the output open for ever.
   if (typeof ending === 'number') await within(GRACE_MS, reading);
   leash.destroy();
-  if (typeof ending !== 'number') await killTagged(tag);
+  if (typeof first === 'string' || typeof ending !== 'number' || launch.killDaemons) await killTagged(tag);
   await reading;
   await remove(`${receipt}.started`);
-  if (ending !== undefined) return { ending, ms };
+  if (ending !== undefined) return { ending, ms, pid: group };
   signal.throwIfAborted();
   throw new Error('The process that watched over the command was killed.');
 }
