@@ -1,8 +1,8 @@
 /** What the fake GitHub answers when nothing is made to go wrong. */
 import { spawnSync } from 'node:child_process';
-import type { IncomingHttpHeaders } from 'node:http';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Answer, FakeRequest } from '../fake-server.ts';
 import { cleanEnvironment } from '../repo.ts';
 
 export interface FakePull {
@@ -27,21 +27,6 @@ export interface State {
   pulls: FakePull[];
   statuses: { repo: string; commit: string; state: string; context: string; description?: string; url?: string }[];
   issues: { repo: string; number: number; title: string; body?: string; labels?: string[] }[];
-}
-
-export interface FakeRequest {
-  method: string;
-  path: string;
-  query: Record<string, string>;
-  headers: IncomingHttpHeaders;
-  /** Absent if it was not JSON. */
-  body?: unknown;
-}
-
-export interface Answer {
-  status: number;
-  headers?: Record<string, string>;
-  body: unknown;
 }
 
 type Route = (state: State, request: FakeRequest, repo: string, id: string) => Answer;
