@@ -100,6 +100,10 @@ export function isOpen(result: Pick<Result, 'status'>): boolean {
   return result.status === 'running' || result.status === 'held';
 }
 
+export function isUnfinished({ status }: Step): boolean {
+  return status === 'pending' || status === 'running' || status === 'held';
+}
+
 /** The step that decides a run's status, if any did not pass: `fail` outranks `error`, and both outrank `held`. */
 export function worstStep(steps: readonly Step[]): Step | undefined {
   for (const status of ['fail', 'error', 'held']) {

@@ -6,7 +6,7 @@ import { Fault, Refusal } from '../domain/errors.ts';
 import { unlessMissing } from '../services/disk.ts';
 import { cacheDir, type Home } from '../services/home.ts';
 import { identify, isAlive, isDescendant, type ProcessIdentity, sendSignal } from '../services/process/table.ts';
-import { findTemporal } from './binary.ts';
+import { findTemporal, installedTemporal } from './binary.ts';
 import { BUILD, builtFile, isNewer } from './build.ts';
 import { type Endpoint, EngineState } from './state.ts';
 import { type Target, targetOf } from './target.ts';
@@ -43,6 +43,16 @@ export class Engine {
     const mine = endpoint?.worker === worker.pid ? endpoint : undefined;
     const server = isAlive(mine?.server) ? mine.server : undefined;
     return { worker, version: worker.build.version, address: mine?.address, ui: mine?.ui, server };
+  }
+
+  /** The Temporal CLI that it would run, if one is installed. */
+  get binary(): string | undefined {
+    try {
+      return this.target.address ? undefined : installedTemporal(this.env, cacheDir(this.env));
+    } catch {
+      // A wrong PLIMSOLL_TEMPORAL_BIN is explained when the engine has to start.
+      return undefined;
+    }
   }
 
   /** Finds the engine, or starts it. Of any number of commands that race here, one does. */

@@ -61,7 +61,6 @@ const check = z.strictObject({
 /** A policy as it is written. `normalise` turns it into the `Policy` that the rest of the code reads. */
 export const policySchema = z.strictObject({
   base: text.optional().describe('The trunk. Default: the default branch.'),
-  remote: text.optional().describe("The trunk's remote. Default: upstream if there is one, else origin."),
   setup: listOf(command).default([]).describe('Commands that prepare a private worktree.'),
   copy: listOf(insidePath).default([]).describe('Globs of ignored files to copy into a private worktree.'),
   checks: z
@@ -71,7 +70,7 @@ export const policySchema = z.strictObject({
   teardown: listOf(command).default([]).describe('Commands that run after the checks, whatever happened.'),
   jobs: z.int().min(1).max(64).default(1).describe('How many checks run side by side.'),
   timeout: duration.default('30m').describe('The time limit of each command that sets none.'),
-  tier: z.enum(TIERS).optional().describe('The tier when the ticket states none. Default: standard.'),
+  tier: z.enum(TIERS).optional().describe('The lowest tier. A ticket can raise it. With neither: standard.'),
   protect: listOf(text).default([]).describe('Globs. A change to a matching file raises a flag.'),
   gates: listOf(text).default([]).describe('Gates that verify also runs, and that ship requires.'),
   reports: z

@@ -1,5 +1,6 @@
-import { execa } from 'execa';
 import { oneLine } from '../../domain/text.ts';
+import { callerEnvironment } from '../../services/callers.ts';
+import { capture } from '../../services/process/capture.ts';
 
 /** One way to get the Temporal CLI. */
 export interface Source {
@@ -15,15 +16,14 @@ export const TIME_LIMIT_MS = 15 * 60_000;
 
 /** Runs a program, and throws its last words if it fails. */
 export async function run(program: string, args: string[], env: NodeJS.ProcessEnv, cwd: string): Promise<void> {
-  const result = await execa(program, args, {
+  const { code, stdout, stderr } = await capture(program, args, {
     cwd,
-    env,
-    extendEnv: false,
-    stdin: 'ignore',
+    env: callerEnvironment(env),
     timeout: TIME_LIMIT_MS,
-    reject: false,
   });
-  if (!result.failed) return;
-  const lastWords = oneLine((result.stderr || result.stdout || '').split('\n').slice(-5).join('\n'));
-  throw new Error((!result.timedOut && lastWords) || oneLine(result.shortMessage ?? `${program} failed`));
+  if (code === 0) return;
+  if (code === null) throw new Error(`${program} was killed, or took too long`);
+  throw new Error(
+    oneLine((stderr || stdout.toString()).split('\n').slice(-5).join('\n')) || `${program} exited ${code}`,
+  );
 }

@@ -50,8 +50,9 @@ async function recipeFlags({ git, subject, policy, masker }: Context): Promise<F
   const flags = await Promise.all(
     commands.map(async (command) => {
       const name = clip(oneLine(await masker.text(command.name)), 80);
+      // With no content to go by, an acceptance holds for this commit alone.
       return (await changedRecipes(command, base, head)).map(({ what, content }) =>
-        flag('check-changed', `The branch changes ${what}, which '${name}' runs.`, what, content),
+        flag('check-changed', `The branch changes ${what}, which '${name}' runs.`, what, content || subject.commit),
       );
     }),
   );

@@ -1,7 +1,7 @@
-import { execa } from 'execa';
 import { Blocked } from '../../domain/errors.ts';
 import type { Environment } from '../../domain/files.ts';
 import { shellWord } from '../../domain/text.ts';
+import { capture } from '../process/capture.ts';
 
 /** The caller's token for one GitHub site. */
 export async function findToken(site: string, env: Environment): Promise<string> {
@@ -22,12 +22,7 @@ export async function findToken(site: string, env: Environment): Promise<string>
 }
 
 async function askGh(site: string, env: Environment): Promise<string | undefined> {
-  const { failed, stdout } = await execa('gh', ['auth', 'token', '--hostname', site], {
-    env,
-    extendEnv: false,
-    stdin: 'ignore',
-    timeout: 30_000,
-    reject: false,
-  });
-  return failed ? undefined : stdout.trim();
+  const asking = capture('gh', ['auth', 'token', '--hostname', site], { cwd: '/', env, timeout: 30_000 });
+  const answer = await asking.catch(() => undefined);
+  return answer?.code === 0 ? answer.stdout.toString().trim() : undefined;
 }

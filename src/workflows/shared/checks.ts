@@ -33,7 +33,10 @@ export async function runChecks(run: Run, { checks, jobs }: CheckPlan, workspace
         if (blocker !== undefined) run.skip(slot, `it needs '${checks[blocker]?.name}', which did not pass`);
         if (!start.includes(index)) continue;
         const check = async (): Promise<void> => {
-          if (lock) await (locked ??= takeLocks());
+          if (lock) {
+            locked ??= takeLocks();
+            await locked;
+          }
           await run.perform(slot, () => run.act('runCheck', { index, step: slot.index, workspace }, name));
           running.delete(index);
         };

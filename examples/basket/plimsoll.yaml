@@ -1,0 +1,3 @@
+checks:
+  - { name: lint, run: npm run lint }
+  - { name: test, run: npm test }

@@ -1,0 +1,9 @@
+# yaml-language-server: $schema=./plimsoll.schema.json
+setup: [npm ci]
+checks:
+  - { name: lint, run: npm run lint }
+  - { name: types, run: npm run typecheck }
+  - { name: layers, run: npm run layers }
+  - { name: test, run: npm test, needs: [types], timeout: 20m }
+protect: [.ci, biome.json, tsconfig.json, vitest.config.ts, test/histories, test/promises]
+reports: false

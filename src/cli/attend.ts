@@ -1,0 +1,62 @@
+import type { Draft, Started } from '../client.ts';
+import type { Hold } from '../domain/hold.ts';
+import { identityOf, type Result, resultOf } from '../domain/result.ts';
+import { renderOptions } from '../reports/terminal.ts';
+import type { Invocation } from './command.ts';
+import type { Waiting } from './options.ts';
+
+/** Starts a gate's run, or joins it, and stays with it unless told not to. */
+export async function launch(invocation: Invocation<Waiting>, draft: Draft): Promise<Result> {
+  const { client, session, options } = invocation;
+  const leaving = watchSignals(options);
+  const started = await client.start(session, draft);
+  if (!options.detach) return attend(invocation, started, leaving);
+  const next = `plimsoll resume ${started.run}`;
+  return resultOf(draft.gate, { ...identityOf(started.run, draft), status: 'running', reason: 'started', next });
+}
+
+/** Follows a run to its verdict. On a terminal a hold is a prompt; elsewhere it is the result. */
+export async function attend(
+  invocation: Invocation<Waiting>,
+  { run, joined, answered }: Started & { answered?: string },
+  leaving = watchSignals(invocation.options),
+): Promise<Result> {
+  const { client, session, screen } = invocation;
+  const onChange = (result: Result): Promise<void> => screen.progress(result);
+  const result = await client.follow(session, run, { onChange, signal: leaving, answered });
+  if (result.hold?.options[0]?.decision && screen.canAsk && !leaving.aborted) {
+    await screen.conclude(result);
+    if (await prompt(invocation, result.hold, leaving))
+      return attend(invocation, { run, joined, answered: result.hold.id }, leaving);
+  }
+  if (leaving.reason !== 'SIGINT' || joined) return result;
+  screen.say('Cancelling. Press Ctrl-C again to stop waiting for that.');
+  return (await client.cancel(session, run)) ?? client.follow(session, run, { onChange, pastHolds: true });
+}
+
+/** Fires when it is time to go: with SIGINT as its reason for Ctrl-C, and otherwise the run is left going. */
+export function watchSignals({ wait }: Waiting = {}): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => controller.abort(signal));
+  // The caller's own limit counts from when it started this process.
+  if (wait !== undefined)
+    setTimeout(() => controller.abort('wait'), Math.min(wait - performance.now(), 2 ** 31 - 1)).unref();
+  return controller.signal;
+}
+
+/** Returns whether the person decided. */
+async function prompt({ client, session, screen }: Invocation, hold: Hold, leaving: AbortSignal): Promise<boolean> {
+  screen.say(`\n${renderOptions(hold)}`);
+  const names = hold.options.map(({ name }) => name);
+  for (;;) {
+    const typed = (await screen.ask(`${names.join(' or ')}? (Enter decides later) `, leaving)).toLowerCase();
+    if (!typed) return false;
+    const [option, ...others] = hold.options.filter(({ name }) => name.startsWith(typed));
+    if (!option || others.length > 0) continue;
+    const reason = await screen.ask(`Why?${option.needsReason ? '' : ' (optional)'} `, leaving);
+    if (leaving.aborted) return false;
+    if (option.needsReason && !reason) continue;
+    await client.decide(session, hold, { option: option.name, reason, via: 'terminal' });
+    return true;
+  }
+}

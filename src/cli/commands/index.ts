@@ -1,0 +1,21 @@
+import type { Command } from '../command.ts';
+import { cancel } from './cancel.ts';
+import { check } from './check.ts';
+import { approve, reject } from './decide.ts';
+import { doctor } from './doctor.ts';
+import { engine } from './engine.ts';
+import { logs } from './logs.ts';
+import { ready } from './ready.ts';
+import { resume } from './resume.ts';
+import { runs } from './runs.ts';
+import { ship } from './ship.ts';
+import { show } from './show.ts';
+import { ui } from './ui.ts';
+import { verify } from './verify.ts';
+
+/** In the order and groups of `--help`. */
+export const COMMANDS: Record<string, Command[]> = {
+  'Every day:': [check, verify, ship, ready],
+  'Runs:': [runs, show, logs, resume, cancel, approve, reject, ui],
+  'Setting up:': [doctor, engine],
+};

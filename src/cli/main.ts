@@ -1,0 +1,84 @@
+#!/usr/bin/env node
+import { resolve } from 'node:path';
+import { CommanderError, Command as Program } from 'commander';
+import { messageOf, Refusal, Stop } from '../domain/errors.ts';
+import { EXIT_CODES, type Result, resultOf } from '../domain/result.ts';
+import { BUILD } from '../engine/build.ts';
+import type { Command } from './command.ts';
+import { COMMANDS } from './commands/index.ts';
+import { Screen } from './screen.ts';
+
+const EXIT_HELP = `
+Exit codes: 0 pass, 1 fail, 2 refused, 3 held for a person, 4 error, 5 still running.
+A run is this branch's newest unless you name one.`;
+
+const argv = process.argv.slice(2);
+// Known before parsing, so that wrong usage is JSON too.
+const screen = new Screen(argv.includes('--json'), process.env);
+let gate = 'plimsoll';
+
+/** Undefined after `--help` and `--version`. */
+async function main(): Promise<Result | undefined> {
+  let result: Result | undefined;
+  const program = new Program('plimsoll')
+    .description('Nothing ships until evidence, bound to the exact commit, says it may.')
+    .version(BUILD.version)
+    .option('-C <dir>', 'run as if started in this folder')
+    .option('--base <ref>', 'take the diff against this branch, and not the trunk')
+    .option('--json', 'print one JSON object; progress goes to stderr')
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: () => {} })
+    .addHelpText('after', EXIT_HELP)
+    .hook('preSubcommand', (_, command) => {
+      gate = command.name();
+    })
+    .exitOverride();
+  for (const [group, commands] of Object.entries(COMMANDS)) {
+    for (const command of commands) {
+      const examples = command.examples.map((example) => `  plimsoll ${example}`).join('\n');
+      const parser = program.command(command.usage).description(command.summary).helpGroup(group);
+      for (const option of command.options ?? []) parser.addOption(option);
+      parser.addHelpText('after', `\nExamples:\n${examples}`).action(async () => {
+        result = await invoke(command, parser);
+      });
+    }
+  }
+  await program.parseAsync(argv, { from: 'user' }).catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return;
+    const cause =
+      error.code === 'commander.help'
+        ? 'Name a command.'
+        : error.message.replace(/^error: (.)/, (_, first) => first.toUpperCase());
+    throw new Refusal(cause, gate === 'plimsoll' ? 'plimsoll --help' : `plimsoll ${gate} --help`);
+  });
+  return result;
+}
+
+async function invoke(command: Command, parser: Program): Promise<Result> {
+  const options = parser.optsWithGlobals();
+  const client = await import('../client.ts');
+  const progress = (line: string): void => void process.stderr.write(`${line}\n`);
+  const session = await client.Session.open({ cwd: resolve(options.C ?? '.'), env: process.env, progress });
+  return command.run({ args: parser.processedArgs, options, client, session, screen });
+}
+
+function resultOfError(error: unknown): Result {
+  const known = error instanceof Stop;
+  const reason = known
+    ? error.message
+    : `Something unexpected went wrong: ${(error as Error).stack ?? messageOf(error)}`;
+  return resultOf(gate, {
+    status: error instanceof Refusal ? 'refused' : 'error',
+    reason,
+    next: known ? error.next : undefined,
+  });
+}
+
+// A reader that has gone, such as `head` or a closed terminal, is no reason to crash.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+const result = await main().catch(resultOfError);
+if (result) await screen.conclude(result);
+// Long polls are still open, so the process is ended, once its output has drained.
+process.stdout.write('', () => process.stderr.write('', () => process.exit(result ? EXIT_CODES[result.status] : 0)));
