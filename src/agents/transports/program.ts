@@ -44,13 +44,12 @@ export async function runProgram(consultation: Consultation, { stdin, read, ...p
     },
   }).finally(() => remove(input));
   if (ending === 'timeout') throw timedOut(consultation);
-  // Masked before it is cut: half a secret is no longer recognised.
-  const masked = await createMasker(program.env).text(plain(stderr));
-  return { code: ending, pid, stderr: masked.trim().slice(-SHOWN_CHARACTERS) };
+  // Masked now, because half a secret is no longer recognised once `describeExit` has cut it.
+  return { code: ending, pid, stderr: await createMasker(program.env).text(plain(stderr).trim()) };
 }
 
 export function describeExit({ code, stderr }: Exit): string {
-  return stderr ? `exited ${code}:\n${stderr}` : `exited ${code}, with nothing on stderr.`;
+  return stderr ? `exited ${code}:\n${stderr.slice(-SHOWN_CHARACTERS)}` : `exited ${code}, with nothing on stderr.`;
 }
 
 async function endOf(stream: Readable): Promise<string> {

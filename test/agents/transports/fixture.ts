@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { test as base } from 'vitest';
-import type { Consultation } from '../../../src/agents/transport.ts';
+import { test as base, expect } from 'vitest';
+import type { Consultation, Launched } from '../../../src/agents/transport.ts';
 import { launch } from '../../../src/agents/transports/index.ts';
 import type { Agent } from '../../../src/domain/agent.ts';
 import { processesWith } from '../../../src/services/process/table.ts';
+import { agentPrograms } from '../../support/agent-programs.ts';
+import { type ScriptedModel, startModel } from '../../support/model.ts';
 import { cleanEnvironment, Repo, scratchFolder } from '../../support/repo.ts';
 
-export const SOURCE = 'export const answer = "forty-two";';
+export const SOURCE = 'export const answer = 6 * 7;';
 
 export const SCHEMA = {
   $schema: 'http://json-schema.org/draft-07/schema#',
@@ -18,7 +20,12 @@ export const SCHEMA = {
   additionalProperties: false,
 };
 
-export type Asking = Partial<Omit<Consultation, 'agent'>> & { agent: Partial<Agent> & Pick<Agent, 'use'> };
+export const REPLY = { verdict: 'sound' };
+
+type Asking = Changes & { agent: Pick<Agent, 'use'> };
+/** Launches one kind of agent against the scripted model. */
+type Ask = (route: keyof ScriptedModel['agents'], changes?: Changes) => Promise<Launched>;
+type Changes = Partial<Omit<Consultation, 'agent'>> & { agent?: Partial<Agent> };
 export type Desk = Awaited<ReturnType<typeof openDesk>>;
 
 /** A repository to review, a scratch HOME, and a mark on every process that a launch starts. */
@@ -49,11 +56,28 @@ async function openDesk(root: string) {
   };
 }
 
-export const test = base.extend<{ desk: Desk }>({
+/** Every test with a desk ends by checking that no process is left. */
+export const test = base.extend<{ desk: Desk; model: ScriptedModel; ask: Ask }>({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
   async desk({}, use) {
     const root = await scratchFolder();
-    await use(await openDesk(root));
+    const desk = await openDesk(root);
+    await use(desk);
+    expect(desk.processes(), 'processes left behind').toEqual([]);
     await rm(root, { recursive: true, force: true });
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async model({}, use) {
+    const model = await startModel({ reply: () => REPLY });
+    await use(model);
+    await model.close();
+  },
+  async ask({ desk, model, skip }, use) {
+    await use((route, changes = {}) => {
+      const agent = { ...model.agents[route], ...changes.agent };
+      const programs = agent.use === 'api' ? [] : [agentPrograms({ skip })];
+      const PATH = [...programs, desk.env.PATH].join(':');
+      return desk.consult({ ...changes, agent, env: { ...model.env, PATH, ...changes.env } });
+    });
   },
 });
