@@ -3,11 +3,11 @@ import { plain, some } from '../domain/text.ts';
 import { programsOf } from './commands/tools.ts';
 import { keysOf, type Project } from './project.ts';
 
-const CI = ['.github/workflows', '.github/actions', '.gitlab-ci.yml'];
+const CI = ['.github/workflows', '.github/actions', '.github/scripts', 'ci', '.gitlab-ci.yml'];
 
 /** The names of files that decide what a linter, a type checker or a test runner reports. */
 const SETTINGS: [pattern: RegExp, glob: string][] = [
-  '.pre-commit-config.yaml lefthook.* .lefthook.* turbo.json nx.json',
+  '.pre-commit-config.yaml lefthook.y*ml .lefthook.y*ml lefthook.toml turbo.json nx.json',
   'eslint.config.* .eslintrc* .eslintignore .oxlintrc.json .oxfmtrc.json biome.json* .stylelintrc* stylelint.config.*',
   'prettier.config.* .prettierrc* .prettierignore tsconfig*.json',
   'vitest.config.* vitest.workspace.* jest.config.* playwright.config.* .mocharc.* .nycrc* .c8rc*',

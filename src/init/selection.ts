@@ -39,7 +39,9 @@ export class Selection {
     return plainestFirst.flatMap(({ work, file, place, env, files }) =>
       work.flatMap((call) => {
         const isAlone = work.length === 1;
-        const run = (isAlone || isStatic(call.kind)) && readOnlyForm(call, isAlone && files !== undefined);
+        // Where the project ignores a tool's failure, it means to.
+        const isWanted = !call.muted && (isAlone || isStatic(call.kind));
+        const run = isWanted && readOnlyForm(call, isAlone && files !== undefined);
         const origin = { file, place: place ? `${place}, made read-only` : 'made read-only' };
         return run ? { run, cwd: call.cwd, env, ...origin, ...(isAlone && { files }), isFixer: true } : [];
       }),
@@ -79,6 +81,8 @@ export class Selection {
       this.checks = [...this.checks.filter(({ work }) => !(isWhole && work.every(isPartOfIt))), examined];
       return;
     }
+    const isSameWork = ({ work }: Examined) => work.length > 0 && isDeepStrictEqual(work, examined.work);
+    if (this.setAside.some(isSameWork)) return;
     if (objection.about === 'form') this.fixers.push(examined);
     if (isFixer) return;
     if (objection.about === 'form') this.warn(examined);

@@ -17,7 +17,8 @@ const SHIPPERS =
 const MACHINE_INSTALLS =
   /^(sudo|apt|apt-get|apk|yum|dnf|brew|choco|(npm|pnpm) (i|install|add) (.* )?(-g|--global))( |$)/;
 const INSTALLS =
-  /^((npm|pnpm|yarn|bun) (-\S+ )*(ci|i|install|add|config|store|cache)|yarn( -\S+)*$|corepack (enable|prepare|install)|(pip|pipx|gem|bundle|composer|poetry|pdm|cargo|playwright|pre-commit) install|poetry (config|env|sync)|pdm sync|uv (sync|pip|venv|python|tool install)|go (get|install|env|version|mod download)|cargo (fetch|generate-lockfile)|rustup|venv|virtualenv|ensurepip|\S+ (--version|-V)$)( |$)/;
+  /^((npm|pnpm|yarn|bun) ((--prefix|-C|--dir|--cwd|--filter) \S+ |-\S+ )*(ci|i|install|add|config|store|cache)|yarn( -\S+)*$|corepack (enable|prepare|install)|pip (uninstall|list|freeze)|(pip|pipx|gem|bundle|composer|poetry|pdm|cargo|playwright|pre-commit) install|poetry (config|env|sync)|pdm sync|uv (sync|pip|venv|python|tool install)|go (get|install|env|version|mod download)|cargo (fetch|generate-lockfile)|rustup|venv|virtualenv|ensurepip|\S+ (--version|-V)$|(node|npm|pnpm|yarn|bun) -v$)( |$)/;
+const REPORTS = /^(lcov|genhtml|coverage (combine|erase|html|json|lcov|xml)|playwright merge-reports)( |$)/;
 const CHORES = new Set(
   `: . [ [[ awk basename bash case cat cd chmod command cp curl cut date dirname echo env exit export false find git head jq
   ln local ls mkdir mktemp mv popd printenv printf pushd pwd read return rimraf rm sed set sh shift sleep sort source tail
@@ -36,7 +37,8 @@ export const runsHooks = matches(/^(pre[-_]commit|prek|lefthook) run( |$)/);
 
 /** Whether it does something other than prepare, report or pass the work on. */
 export function works(call: Call): boolean {
-  const isChore = CHORES.has(call.words[0] ?? '') || installs(call) || installsOnMachine(call) || ships(call);
+  const isChore =
+    CHORES.has(call.words[0] ?? '') || [installs, installsOnMachine, ships, matches(REPORTS)].some((is) => is(call));
   return !call.delegates && call.words[0] !== '' && !isChore;
 }
 

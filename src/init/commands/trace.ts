@@ -52,9 +52,12 @@ class Tracer extends Trail {
     this.muted = muted;
   }
 
-  override run(words: string[], cwd: string): Promise<void> {
+  override async run(words: string[], cwd: string): Promise<void> {
     if (this.caller) this.caller.delegates = true;
-    return super.run(words, cwd);
+    // A script that does not exist arrives here as a program of its name. With --if-present, nothing runs and it passes.
+    const asked = this.caller?.words ?? [];
+    if (!(asked.includes('--if-present') && asked.includes(words[0] ?? '') && !toolOf(words)))
+      await super.run(words, cwd);
   }
 
   private async record(written: string[], cwd: string): Promise<void> {

@@ -24,7 +24,7 @@ const SECRET = /\bsecrets\.(\w+)/g;
 const OPTIONAL_SECRET = /^(GITHUB|GH|TURBO|NX|CODECOV|COVERALLS|NPM|SONAR)_/;
 /** Variables for CI's own logs and caches. */
 const NOT_FOR_CHECKS =
-  /COLOR|CACHE|^(TURBO_|NX_|GITHUB_|GO111MODULE$|CARGO_INCREMENTAL$|RUST_BACKTRACE$|UV_SYSTEM_PYTHON$|PATH$|HOME$)/;
+  /COLOR|CACHE|_VERSION$|^(TURBO_|NX_|GITHUB_|GO111MODULE$|CARGO_INCREMENTAL$|RUST_BACKTRACE$|UV_SYSTEM_PYTHON$|PATH$|HOME$)/;
 
 /** Turns the steps of one job, on any CI, into candidates. What a step starts or installs bears on those after it. */
 export class CiJob {
@@ -80,7 +80,7 @@ function secretsIn(texts: string[]): string[] {
 /** A policy's `env` is not expanded, so a value that refers to another cannot come along. */
 function portable(env: Environment): Environment {
   const isPortable = ([name, value]: [string, string]) =>
-    /^[A-Za-z]\w*$/.test(name) && !NOT_FOR_CHECKS.test(name) && !value.includes('$');
+    /^[A-Za-z]\w*$/.test(name) && !NOT_FOR_CHECKS.test(name) && /^[^$]+$/.test(value);
   return Object.fromEntries(Object.entries(env).filter(isPortable));
 }
 
