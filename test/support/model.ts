@@ -24,11 +24,15 @@ export interface Script {
   model?: string;
 }
 
-/** `drop` closes the connection in the middle of an answer, and `flood` sends 100 MB of text. */
+/**
+ * `drop` closes the connection in the middle of an answer, `flood` sends 100 MB of text, and `unfinished` sends some
+ * JSON and then ends in good order, but without the event that says that the answer is complete.
+ */
 export type Fault =
   | 'hang'
   | 'drop'
   | 'flood'
+  | 'unfinished'
   | { text: string; cutOff?: boolean }
   | { status: number; headers?: Record<string, string>; error?: object };
 
@@ -62,13 +66,14 @@ export async function startModel(script: Script = {}) {
     if (next === 'hang') return;
     if (typeof next === 'object' && 'status' in next) return refuse(response, next);
 
-    const move = typeof next === 'string' ? { text: FILLER } : next;
+    const move = typeof next === 'string' ? { text: next === 'unfinished' ? '{}' : FILLER } : next;
     const parts = body.stream ? dialect.events(move, turn).map(asEvent) : [JSON.stringify(dialect.whole(move, turn))];
     response.writeHead(200, {
       'openai-model': turn.model,
       'content-type': body.stream ? 'text/event-stream' : 'application/json',
     });
     if (next === 'drop') return void response.write(parts.join('').split(FILLER)[0], () => response.destroy());
+    if (next === 'unfinished') return void response.end(parts.filter((part) => !CLOSING.test(part)).join(''));
     await pipeline(Readable.from(next === 'flood' ? flood(parts) : parts), response).catch(() => {});
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -123,6 +128,8 @@ function refuse(response: ServerResponse, { status, headers, error }: Extract<Fa
 function asEvent(data: Json) {
   return `${data.type ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
 }
+
+const CLOSING = /"stop_reason":"|message_stop|response\.completed|finish_reason/;
 
 /** Marks the place of the text in an answer. */
 const FILLER = '<filler>';

@@ -14,6 +14,8 @@ const MAX_STEPS = 50;
 const INSTRUCTIONS = `You can look at the repository with the tools read, list and search. You have ${MAX_STEPS} turns.
 End by calling the tool reply, once, with your whole answer. Nothing else that you write is read.`;
 
+const OUT_OF_TURNS = { invalid: `There was no reply within ${MAX_STEPS} turns. Read less, and reply.` };
+
 /** Every turn sends the prompt again. */
 const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
@@ -54,6 +56,7 @@ async function converse(
     stopWhen: [hasToolCall('reply'), stepCountIs(MAX_STEPS)],
     maxRetries: 0,
     abortSignal: signal,
+    // Errors also come in the stream. The default handler would log them, with the prompt.
     onError() {},
   });
   for await (const part of result.fullStream) {
@@ -72,7 +75,5 @@ function answerIn(steps: Step[]): Answer {
   const [reply, another] = last.toolCalls.filter(({ toolName }) => toolName === 'reply');
   if (another) return { invalid: 'There was more than one reply. Send one, with the whole answer.' };
   if (reply) return reply.invalid ? PROSE : parseReply(JSON.stringify(reply.input));
-  if (last.toolCalls.length > 0)
-    return { invalid: `There was no reply within ${MAX_STEPS} turns. Read less, and reply.` };
-  return parseReply(last.text);
+  return last.toolCalls.length > 0 ? OUT_OF_TURNS : parseReply(last.text);
 }

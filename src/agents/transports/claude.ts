@@ -7,10 +7,12 @@ import { followEvents } from './events.ts';
 import { limitedUntil, nameOf, rejected } from './failures.ts';
 import { describeExit } from './program.ts';
 import { CUT_OFF, parseReply } from './reply.ts';
-import { namedKey, withoutVersion, wordFor } from './settings.ts';
+import { addressFor, namedKey, withoutVersion, wordFor } from './settings.ts';
 
 const READ_ONLY = ['--restricted', '--tools=Read,Grep,Glob', '--permission-mode=dontAsk'];
 const NOTHING_OF_THE_REPOSITORY = ['--safe-mode', '--strict-mcp-config', '--disable-slash-commands'];
+
+const LOG_IN = 'Its settings files are not read. Run `claude auth login`, or put a valid key in ANTHROPIC_API_KEY.';
 
 interface Result {
   type: 'result';
@@ -75,7 +77,7 @@ function commandLine(consultation: Consultation): string[] {
 }
 
 function environment(consultation: Consultation): Environment {
-  const { url } = consultation.agent;
+  const url = consultation.agent.url && addressFor(consultation, 'ANTHROPIC_BASE_URL');
   const key = namedKey(consultation);
   return {
     ...consultation.env,
@@ -114,8 +116,5 @@ function failure(consultation: Consultation, result: Result, { error, limit }: S
   const status = error === 'authentication_failed' ? 401 : result.api_error_status;
   const passing = error === 'server_error' || error === 'rate_limit';
   const { keyVariable } = consultation.agent;
-  const cure = keyVariable
-    ? `Check ${keyVariable}.`
-    : 'Run `claude auth login`, or put a valid key in ANTHROPIC_API_KEY.';
-  return rejected(consultation, { words, status, passing }, cure);
+  return rejected(consultation, { words, status, passing }, keyVariable ? `Check ${keyVariable}.` : LOG_IN);
 }

@@ -23,6 +23,13 @@ export function requiredKey(consultation: Consultation, variable: string): strin
   throw new Fault(`${nameOf(consultation)} needs a key. Set ${variable}.`);
 }
 
+/** The policy's address, or else the one in the caller's variable. */
+export function addressFor(consultation: Consultation, variable: string): string | undefined {
+  const url = consultation.agent.url || consultation.env[variable] || undefined;
+  if (url === undefined || (/^https?:\/\//i.test(url) && URL.canParse(url))) return url;
+  throw new Fault(`${nameOf(consultation)} has the address ${url}, which is not an http:// or https:// URL.`);
+}
+
 /** People write Anthropic's address both with and without its `/v1`. */
 export function withoutVersion(url: string): string {
   return url.replace(/(\/v1)?\/?$/, '');

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Duplex, Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../../domain/files.ts';
 import { keyOf } from '../digest.ts';
@@ -105,6 +106,8 @@ export async function supervise(launch: Launch): Promise<{ ending: Ending; ms: n
   const ending = await endingIn(receipt);
   // A daemon that left the group can keep the output open for ever.
   if (typeof ending === 'number') await within(GRACE_MS, reading);
+  // The wrapper's end of the leash closes only after it has killed what was left.
+  await within(GRACE_MS, finished(leash.end()));
   leash.destroy();
   if (typeof first === 'string' || typeof ending !== 'number' || launch.killDaemons) await killTagged(tag);
   await reading;

@@ -109,6 +109,18 @@ describe.for(['claude', 'codex', 'anthropic', 'compatible'] as const)('%s', (rou
     await expect(ask(route)).rejects.toMatchObject({ name: 'Transient' });
   });
 
+  test('an answer that the server never finished is transient, even if it parses', async ({ ask, model }) => {
+    model.script = { fault: 'unfinished' };
+    await expect(ask(route)).rejects.toMatchObject({ name: 'Transient' });
+  });
+
+  test('an address that is no URL is a fault', async ({ ask }) => {
+    await expect(ask(route, { agent: { url: 'localhost', model: 'any' } })).rejects.toMatchObject({
+      name: 'Fault',
+      message: expect.stringContaining('http://'),
+    });
+  });
+
   test('a refused key is a fault that names the cure and not the key', async ({ ask, model }) => {
     model.script = { fault: { status: 401, error: { type: 'authentication_error', message: `Bad key ${DUMMY_KEY}` } } };
     await expect(ask(route)).rejects.toMatchObject({

@@ -4,7 +4,7 @@ import type { wrapLanguageModel } from 'ai';
 import { Fault } from '../../../domain/errors.ts';
 import type { Consultation } from '../../transport.ts';
 import { nameOf } from '../failures.ts';
-import { namedKey, requiredKey, withoutVersion } from '../settings.ts';
+import { addressFor, namedKey, requiredKey, withoutVersion } from '../settings.ts';
 
 export type Model = ReturnType<typeof wrapLanguageModel>;
 
@@ -29,8 +29,8 @@ export function endpointFor(consultation: Consultation, fetch: typeof globalThis
 /** Address and key are always given: the SDK would fall back on this process's, which are not the caller's. */
 function anthropic(consultation: Consultation, fetch: typeof globalThis.fetch): Endpoint {
   const { env } = consultation;
-  const { url, model = 'sonnet', effort, keyVariable = 'ANTHROPIC_API_KEY' } = consultation.agent;
-  const baseURL = `${withoutVersion(url || env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com')}/v1`;
+  const { model = 'sonnet', effort, keyVariable = 'ANTHROPIC_API_KEY' } = consultation.agent;
+  const baseURL = `${withoutVersion(addressFor(consultation, 'ANTHROPIC_BASE_URL') ?? 'https://api.anthropic.com')}/v1`;
   const id = ALIASES.has(model) && (env[`ANTHROPIC_DEFAULT_${model.toUpperCase()}_MODEL`] || ALIASES.get(model));
   const provider = createAnthropic({ baseURL, apiKey: requiredKey(consultation, keyVariable), fetch });
   return { model: provider(id || model), options: { anthropic: { effort } }, keyVariable };
@@ -38,11 +38,11 @@ function anthropic(consultation: Consultation, fetch: typeof globalThis.fetch): 
 
 function compatible(consultation: Consultation, fetch: typeof globalThis.fetch): Endpoint {
   const { env } = consultation;
-  const { url, model, effort, keyVariable = 'OPENAI_API_KEY' } = consultation.agent;
+  const { model, effort, keyVariable = 'OPENAI_API_KEY' } = consultation.agent;
   if (!model) throw new Fault(`${nameOf(consultation)} needs a \`model\` in the policy: one that its server has.`);
   const provider = createOpenAICompatible({
     name: 'compatible',
-    baseURL: url || env.OPENAI_BASE_URL || 'https://api.openai.com/v1',
+    baseURL: addressFor(consultation, 'OPENAI_BASE_URL') ?? 'https://api.openai.com/v1',
     apiKey: namedKey(consultation) ?? env.OPENAI_API_KEY,
     includeUsage: true,
     fetch,

@@ -1,7 +1,7 @@
-import { AISDKError, APICallError } from 'ai';
+import { APICallError } from 'ai';
 import type { Rejection } from '../failures.ts';
 
-const LASTING = /invalid_request|authentication|permission|not_found|billing/;
+const LASTING = /InvalidArgument|invalid_request|authentication|permission|not_found|billing/;
 
 /** Reads what the SDK threw, or what a server sent as an error in the middle of a stream. */
 export function rejectionIn(error: unknown): Rejection {
@@ -10,7 +10,7 @@ export function rejectionIn(error: unknown): Rejection {
     if (status === undefined || status < 300) return { words: wordsOf(error), passing: error.isRetryable || !!status };
     return { words: `${status} ${message}`, status, retryAfterMs: retryAfter(responseHeaders['retry-after']) };
   }
-  if (error instanceof Error) return { words: wordsOf(error), passing: !AISDKError.isInstance(error) };
+  if (error instanceof Error) return { words: wordsOf(error), passing: !LASTING.test(error.name) };
   const words = JSON.stringify(error);
   return { words, passing: !LASTING.test(words) };
 }

@@ -1,5 +1,5 @@
 import type { Consultation } from '../../transport.ts';
-import { namedKey, wordFor } from '../settings.ts';
+import { addressFor, namedKey, wordFor } from '../settings.ts';
 
 type Settings = Record<string, string | number | boolean | [] | undefined>;
 
@@ -56,16 +56,15 @@ export function keyVariableOf({ agent, env }: Consultation): string | undefined 
 
 /** The built-in provider's address and key cannot be changed, so any other takes a provider of our own. */
 function endpoint(consultation: Consultation): Settings {
-  const { agent, env } = consultation;
-  const url = agent.url || env.OPENAI_BASE_URL;
+  const url = addressFor(consultation, 'OPENAI_BASE_URL');
   if (!namedKey(consultation) && !url) return {};
   const keyVariable = keyVariableOf(consultation);
   const provider: Settings = {
     name: 'plimsoll',
-    base_url: url || 'https://api.openai.com/v1',
+    base_url: url ?? 'https://api.openai.com/v1',
     env_key: keyVariable,
     // The user's login goes to an address that the user chose, and not to one that a policy names.
-    requires_openai_auth: !keyVariable && !agent.url,
+    requires_openai_auth: !keyVariable && !consultation.agent.url,
     request_max_retries: 0,
     stream_max_retries: 0,
   };
