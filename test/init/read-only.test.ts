@@ -130,3 +130,15 @@ test('a Quarto site that is rendered into the tree is commented out', async () =
   expect(runs).toEqual([]);
   expect(text).toContain('it changes files (quarto render)');
 });
+
+test('warns of what a Quarto render would add to .gitignore or freeze', async () => {
+  const book = { '_quarto.yml': 'execute: {freeze: auto}' };
+  expect((await propose({ ...book, '.gitignore': '/.quarto/\n**/*.quarto_ipynb\n' })).warnings).toEqual([]);
+  expect(await propose({ ...book, '.gitignore': '/.quarto/\n', '_freeze/a.json': '' })).toMatchObject({
+    runs: ['quarto render'],
+    warnings: [
+      expect.stringContaining('adds **/*.quarto_ipynb to .gitignore'),
+      expect.stringContaining('rewrites _freeze'),
+    ],
+  });
+});

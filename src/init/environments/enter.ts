@@ -1,18 +1,21 @@
 import { parseShell, wordText } from '../../domain/shell.ts';
 import { shellWord } from '../../domain/text.ts';
 import type { Candidate } from '../candidate.ts';
-import { runsHooks } from '../commands/hazards.ts';
 import type { Call } from '../commands/trace.ts';
 import { keysOf, type Project } from '../project.ts';
 import { nodeEnvironment } from './node.ts';
 import { HATCH_HERE, pythonEnvironment, pythonPackages } from './python.ts';
 
-const PYTHON_RUNNERS = ['uv', 'uvx', 'poetry', 'pdm', 'pipx', 'pipenv'];
+const PYTHON_RUNNERS = ['uv', 'uvx', 'poetry', 'pdm', 'hatch', 'pipx', 'pipenv'];
 
 /** A bare `pytest` is whichever the caller has active, and a bare `eslint` is none. This picks the project's own. */
-export async function inEnvironment(project: Project, candidate: Candidate, calls: readonly Call[]): Promise<string> {
-  const run = await withRunner(project, candidate, calls);
-  return candidate.files ? `git ls-files -z -- ${candidate.files.map(shellWord).join(' ')} | xargs -0 ${run}` : run;
+export async function inEnvironment(project: Project, candidate: Candidate, calls: Call[]): Promise<string> {
+  const { files, standsFor } = candidate;
+  // What a command stands for, such as a hook, has an environment of its own.
+  const own = standsFor === undefined ? calls : calls.slice(0, 1);
+  const run = (await inNode(project, candidate, own)) ?? (await inPython(project, candidate, own)) ?? candidate.run;
+  if (!files) return run;
+  return `git ls-files -z -- ${files.map(shellWord).join(' ')} | xargs -0 ${run.replace(/^(?=\w+=)/, 'env ')}`;
 }
 
 export function isPython({ words: [program], tool }: Call): boolean {
@@ -23,38 +26,31 @@ export function isNode({ words: [program], tool }: Call): boolean {
   return program !== 'node' && program !== 'bun' && ['js', 'css', 'browser'].includes(tool?.language ?? '');
 }
 
-async function withRunner(project: Project, candidate: Candidate, calls: readonly Call[]): Promise<string> {
-  const { run, cwd } = candidate;
-  const script = parseShell(run);
-  const [only] = script;
-  const isSimple =
-    script.length === 1 && only?.kind === 'command' && only.assignments.length + only.keywords.length === 0;
-  const program = isSimple ? wordText(only.words[0] ?? []) : '';
-  if (program === 'hatch') return `${HATCH_HERE} ${run}`;
-
+async function inNode(project: Project, { run, cwd }: Candidate, [first]: Call[]): Promise<string | undefined> {
   const node = await nodeEnvironment(project, cwd);
-  const [first] = calls;
-  if (node && first?.words[0] === program) {
-    const installed = keysOf((await project.data(node.root, 'package.json')).devDependencies);
-    if (isNode(first) || installed.includes(program)) return `${node.exec} ${run}`;
-  }
-
-  const python = await pythonEnvironment(project, cwd);
-  if (!python) return run;
-  const own = candidate.standsFor === undefined ? calls : calls.slice(0, 1);
-  if (own.some(({ words }) => PYTHON_RUNNERS.includes(words[0] ?? ''))) return run;
-  const packages = await pythonPackages(project, python.root);
-  if (
-    !own.some(
-      (call) => isPython(call) || (runsHooks(call) && packages.has(call.words[0] ?? '')) || packages.has(program),
-    )
-  )
-    return run;
-  if (python.manager === 'pip')
-    return isSimple && !candidate.files ? `${python.exec} ${run}` : withExport(python.exec, candidate);
-  return isSimple ? `${python.exec} ${run}` : `${python.exec} bash -eo pipefail -c ${shellWord(run)}`;
+  const program = soleProgram(run);
+  if (!node || !program || first?.words[0] !== program) return undefined;
+  const installed = keysOf((await project.data(node.root, 'package.json')).devDependencies);
+  const isInstalled = isNode(first) || (installed.includes(program) && program !== node.manager);
+  return isInstalled ? `${node.exec} ${run}` : undefined;
 }
 
-function withExport(assignment: string, { run, files }: Candidate): string {
-  return files ? `env ${assignment} ${run}` : `export ${assignment}; ${run}`;
+async function inPython(project: Project, { run, cwd }: Candidate, calls: Call[]): Promise<string | undefined> {
+  const program = soleProgram(run);
+  if (program === 'hatch') return `${HATCH_HERE} ${run}`;
+  const python = await pythonEnvironment(project, cwd);
+  if (!python || calls.some(({ words }) => PYTHON_RUNNERS.includes(words[0] ?? ''))) return undefined;
+  const packages = await pythonPackages(project, python.root);
+  if (!calls.some(isPython) && !(program && packages.has(program))) return undefined;
+  if (program) return `${python.exec} ${run}`;
+  return python.manager === 'pip'
+    ? `export ${python.exec}; ${run}`
+    : `${python.exec} bash -eo pipefail -c ${shellWord(run)}`;
+}
+
+/** The program of a command that a runner can be put before. */
+function soleProgram(run: string): string | undefined {
+  const [only, ...others] = parseShell(run);
+  const isPlain = only?.kind === 'command' && only.assignments.length + only.keywords.length + others.length === 0;
+  return isPlain ? wordText(only.words[0] ?? []) : undefined;
 }
