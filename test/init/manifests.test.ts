@@ -133,3 +133,9 @@ test('writes base and reports only when asked', async () => {
   expect((await propose(files)).text).not.toMatch(/^(base|reports):/m);
   expect((await propose(files, { base: '1.0', reports: false })).policy).toMatchObject({ base: '1.0', reports: null });
 });
+
+test('format is checked only with a Ruff that the project lists', async () => {
+  const files = { 'pyproject.toml': '[tool.ruff.format]' };
+  expect((await runsFor(files)).join()).not.toContain('ruff format');
+  expect((await runsFor({ ...files, 'requirements.txt': 'ruff==0.9' })).join()).toContain('ruff format --check');
+});

@@ -52,7 +52,8 @@ async function toolsIn(project: Project, cwd: string): Promise<Candidate[]> {
     dig(tool, 'mypy', 'files') || dig(tool, 'mypy', 'packages') ? '' : project.has(cwd, 'src') ? ' src' : ' .';
 
   const commands = [
-    uses('ruff') && dig(tool, 'ruff', 'format') !== undefined && 'ruff format --check',
+    // Format differs between versions, so this takes the version that the project lists.
+    packages.has('ruff') && dig(tool, 'ruff', 'format') !== undefined && 'ruff format --check',
     (uses('black') || packages.has('black')) && 'black --check .',
     (uses('ruff', 'ruff.toml', '.ruff.toml') || packages.has('ruff')) &&
       `ruff check${(await ruffFixes(project, cwd)) ? ' --no-fix' : ''}`,
