@@ -42,7 +42,7 @@ const [{ code }] = await Promise.all([
   }),
   build({
     ...shared,
-    entryPoints: { daemon: 'src/engine/daemon.ts' },
+    entryPoints: { daemon: 'src/engine/daemon.ts', installer: 'src/engine/installer.ts' },
     chunkNames: 'daemon-[hash]',
     packages: 'external',
   }),

@@ -30,6 +30,9 @@ function plimsoll(expected, ...args) {
   if (status !== expected) throw new Error(`That should have exited ${expected}, and it exited ${status}.`);
 }
 
+// Ctrl-C ends the command under way, and with it the example, which then still cleans up.
+process.on('SIGINT', () => {});
+
 try {
   cpSync(join(ROOT, 'examples/basket'), cwd, { recursive: true });
   git('init', '--quiet', '--initial-branch=main');

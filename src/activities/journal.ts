@@ -15,6 +15,10 @@ interface Work {
 export class Journal {
   readonly #working = new Map<string, Work>();
 
+  get isBusy(): boolean {
+    return this.#working.size > 0;
+  }
+
   once({ run, file }: { run: string; file: string }, perform: (signal: AbortSignal) => Promise<unknown>): Work {
     const underWay = this.#working.get(file);
     if (underWay) return underWay;

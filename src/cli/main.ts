@@ -3,7 +3,9 @@ import { resolve } from 'node:path';
 import { CommanderError, Command as Program } from 'commander';
 import { messageOf, Refusal, Stop } from '../domain/errors.ts';
 import { EXIT_CODES, type Result, resultOf } from '../domain/result.ts';
+import { shellWord } from '../domain/text.ts';
 import { BUILD } from '../engine/build.ts';
+import { atAge } from './attend.ts';
 import type { Command } from './command.ts';
 import { COMMANDS } from './commands/index.ts';
 import { Screen } from './screen.ts';
@@ -11,6 +13,9 @@ import { Screen } from './screen.ts';
 const EXIT_HELP = `
 Exit codes: 0 pass, 1 fail, 2 refused, 3 held for a person, 4 error, 5 still running.
 A run is this branch's newest unless you name one.`;
+
+/** Enough for a cold start, so that even the shortest `--wait` leaves a run going. */
+const WAIT_GRACE_MS = 5000;
 
 const argv = process.argv.slice(2);
 // Known before parsing, so that wrong usage is JSON too.
@@ -26,6 +31,8 @@ async function main(): Promise<Result | undefined> {
     .option('-C <dir>', 'run as if started in this folder')
     .option('--base <ref>', 'take the diff against this branch, and not the trunk')
     .option('--json', 'print one JSON object; progress goes to stderr')
+    .commandsGroup('Setting up:')
+    .helpCommand('help [command]', "show a command's options and examples")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => {} })
     .addHelpText('after', EXIT_HELP)
@@ -60,7 +67,18 @@ async function invoke(command: Command, parser: Program): Promise<Result> {
   const client = await import('../client.ts');
   const progress = (line: string): void => void process.stderr.write(`${line}\n`);
   const session = await client.Session.open({ cwd: resolve(options.C ?? '.'), env: process.env, progress });
-  return command.run({ args: parser.processedArgs, options, client, session, screen });
+  const running = command.run({ args: parser.processedArgs, options, client, session, screen });
+  return options.wait === undefined ? running : Promise.race([running, overdue(options.wait)]);
+}
+
+/** For a command whose `--wait` runs out before it has a run to follow, as during the first install. */
+async function overdue(wait: number): Promise<Result> {
+  await atAge(wait + WAIT_GRACE_MS);
+  return resultOf(gate, {
+    status: 'running',
+    reason: 'The engine was not ready in time, and goes on starting. Nothing has been checked yet, so ask again.',
+    next: ['plimsoll', ...argv].map(shellWord).join(' '),
+  });
 }
 
 function resultOfError(error: unknown): Result {
@@ -78,7 +96,10 @@ function resultOfError(error: unknown): Result {
 // A reader that has gone, such as `head` or a closed terminal, is no reason to crash.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
-const result = await main().catch(resultOfError);
+// Node's own exit code for a crash is 1, which would read as a failed check.
+const crashed = new Promise<never>((_, reject) => process.on('uncaughtException', reject));
+
+const result = await Promise.race([main(), crashed]).catch(resultOfError);
 if (result) await screen.conclude(result);
 // Long polls are still open, so the process is ended, once its output has drained.
 process.stdout.write('', () => process.stderr.write('', () => process.exit(result ? EXIT_CODES[result.status] : 0)));

@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client as Temporal } from '@temporalio/client';
 import { Fault, messageOf, Refusal, Stop } from '../domain/errors.ts';
 import type { Session } from './session.ts';
 
 const CALL_LIMIT_MS = 20_000;
-const ATTEMPTS = 4;
+const PATIENCE_MS = 60_000;
+const ATTEMPTS = 8;
 const WATCH_MS = 250;
 
 /** Someone ran `engine stop` meanwhile. Starting it again would undo that. */
@@ -11,6 +13,7 @@ export class EngineStopped extends Fault {}
 
 /** A request to Temporal that outlives a crash of the engine: it starts the engine again, and repeats the request. */
 export async function call<T>(session: Session, request: (temporal: Temporal) => Promise<T>): Promise<T> {
+  const began = performance.now();
   for (let attempt = 1; ; attempt++) {
     const temporal = await session.temporal();
     try {
@@ -20,13 +23,17 @@ export async function call<T>(session: Session, request: (temporal: Temporal) =>
     } catch (error) {
       if (error instanceof Stop) throw error;
       if (await session.engine.wasStopped()) throw new EngineStopped('The engine was stopped.', 'plimsoll resume');
-      if (attempt === ATTEMPTS) throw new Fault(`Temporal does not answer: ${causeOf(error)}`, 'plimsoll doctor');
+      // A first attempt can take any time at all, on a laptop that slept.
+      if (attempt === ATTEMPTS || (attempt > 2 && performance.now() - began > PATIENCE_MS)) {
+        throw new Fault(`Temporal does not answer: ${causeOf(error)}`, 'plimsoll doctor');
+      }
       await session.disconnect();
+      await sleep(25 * 2 ** attempt);
     }
   }
 }
 
-/** The SDK would go on retrying a dead server, and a query waits for a dead worker. */
+/** A query would wait for a dead worker. */
 async function whileEngineLives<T>(session: Session, request: () => Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   const died = new Promise<never>((_, reject) => {

@@ -8,6 +8,8 @@ import { call, EngineStopped, isError, noSuchRun } from './call.ts';
 import type { Session } from './session.ts';
 
 const POLL_MS = 200;
+/** How long someone who is leaving waits for news from an engine that is slow, or stuck. */
+const LAST_LOOK_MS = 1000;
 const ANSWER_LIMIT_MS = 60_000;
 /** A crash costs a workflow task an attempt or two. One that goes on failing is a bug. */
 const STUCK_ATTEMPTS = 4;
@@ -55,12 +57,16 @@ export async function follow(session: Session, run: string, options: FollowOptio
     reason: 'still running',
     next: `plimsoll resume ${run}`,
   });
+  const next = async (pauseMs: number): Promise<Result> => {
+    const temporal = await session.temporal();
+    if (watched?.temporal !== temporal) watched = { temporal, closed: completion(temporal, run) };
+    const pause = sleep(pauseMs, undefined, { signal }).catch(() => undefined);
+    return (await Promise.race([watched.closed, pause])) ?? look(session, run);
+  };
+  const outOfTime = after(signal, LAST_LOOK_MS);
   try {
     for (let first = true; ; first = false) {
-      const temporal = await session.temporal();
-      if (watched?.temporal !== temporal) watched = { temporal, closed: completion(temporal, run) };
-      const pause = sleep(first ? POLL_MS / 2 : POLL_MS, undefined, { signal }).catch(() => undefined);
-      last = (await Promise.race([watched.closed, pause])) ?? (await look(session, run));
+      last = (await Promise.race([next(first ? POLL_MS / 2 : POLL_MS), outOfTime])) ?? last;
       if (answered && last.hold?.id === answered) {
         if (Date.now() - began > ANSWER_LIMIT_MS) return last;
         last = { ...last, status: 'running', reason: 'still running', next: `plimsoll resume ${run}`, hold: null };
@@ -82,6 +88,15 @@ function completion({ workflow }: Temporal, run: string): Promise<Result | undef
       .result()
       .then(resolve, () => {}),
   );
+}
+
+/** Settles a while after the signal fires, and never without one. */
+function after(signal: AbortSignal | undefined, ms: number): Promise<undefined> {
+  return new Promise((resolve) => {
+    const begin = (): void => void setTimeout(resolve, ms, undefined).unref();
+    if (signal?.aborted) begin();
+    else signal?.addEventListener('abort', begin, { once: true });
+  });
 }
 
 function stopped(gate: string, run: string, how: string): Result {

@@ -51,9 +51,10 @@ export class Session {
   }
 
   temporal(): Promise<Temporal> {
-    this.#temporal ??= Promise.all([this.engine.ensure(), import('../engine/connect.ts')]).then(
-      ([{ address }, { connect }]) => connect(address, this.engine.target),
-    );
+    this.#temporal ??= this.#connect().catch((error: unknown) => {
+      this.#temporal = undefined;
+      throw error;
+    });
     return this.#temporal;
   }
 
@@ -68,5 +69,13 @@ export class Session {
   async person(): Promise<string> {
     const identity = await new Git(this.cwd, this.env).maybe(['var', 'GIT_COMMITTER_IDENT']);
     return identity?.replace(/>.*/s, '>') ?? userInfo().username;
+  }
+
+  async #connect(): Promise<Temporal> {
+    const { engine } = this;
+    const [{ address }, { connect }] = await Promise.all([engine.ensure(), import('../engine/connect.ts')]);
+    const to = (address: string): Promise<Temporal> => connect(address, engine.target, { retries: false });
+    // The embedded server can die, or go idle, just after it was found.
+    return engine.target.address ? to(address) : to(address).catch(async () => to((await engine.ensure()).address));
   }
 }

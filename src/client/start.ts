@@ -34,13 +34,14 @@ export async function start(session: Session, draft: Draft): Promise<Started> {
       env,
     });
     const request: Request = { ...draft, environment };
+    // Listed first, so that `resume` finds the run even if this command is killed as it starts.
+    await archive.enlist(run, request);
     const found = await startOrFind(session, run, request);
     if (found !== 'ours') await callers.remove(environment);
     if (found === 'closed') continue;
     if (found === 'open' && isWithin(env.PLIMSOLL_RUN ?? '', run)) {
       throw new Refusal(`This command is a step of run ${run}, and would wait for itself. Take it out of the policy.`);
     }
-    await archive.enlist(run, request);
     return { run, joined: found === 'open' };
   }
 }

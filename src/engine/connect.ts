@@ -9,12 +9,14 @@ const CHANNEL = {
   'grpc.enable_http_proxy': 0,
 };
 
-export async function connect(address: string, { namespace }: Target): Promise<Client> {
+/**
+ * A connection that may be closed with requests in flight must do without the SDK's retries: one that falls due
+ * afterwards throws from a timer, where nothing can catch it.
+ */
+export async function connect(address: string, { namespace }: Target, { retries = true } = {}): Promise<Client> {
+  const options = { address, channelArgs: CHANNEL, connectTimeout: 10_000, ...(!retries && { interceptors: [] }) };
   try {
-    return new Client({
-      connection: await Connection.connect({ address, channelArgs: CHANNEL, connectTimeout: '10s' }),
-      namespace,
-    });
+    return new Client({ connection: await Connection.connect(options), namespace });
   } catch (error) {
     throw new Fault(
       `Cannot reach Temporal at ${address} (${messageOf(error)}). Check that it runs, and TEMPORAL_ADDRESS if you set it.`,

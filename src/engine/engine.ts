@@ -2,12 +2,13 @@ import { spawn } from 'node:child_process';
 import { mkdir, open, rename, stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseDuration } from '../domain/duration.ts';
-import { Fault, Refusal } from '../domain/errors.ts';
+import { Fault, messageOf, Refusal } from '../domain/errors.ts';
 import { unlessMissing } from '../services/disk.ts';
 import { cacheDir, type Home } from '../services/home.ts';
 import { identify, isAlive, isDescendant, type ProcessIdentity, sendSignal } from '../services/process/table.ts';
-import { findTemporal, installedTemporal } from './binary.ts';
+import { installedTemporal } from './binary.ts';
 import { BUILD, builtFile, isNewer } from './build.ts';
+import { installDetached } from './install/detached.ts';
 import { type Endpoint, EngineState } from './state.ts';
 import { type Target, targetOf } from './target.ts';
 
@@ -79,13 +80,15 @@ export class Engine {
 
   /** Open runs lose nothing: they go on when the engine next starts. Returns whether it was running. */
   stop(): Promise<boolean> {
-    return this.#locked(() => this.#stop());
+    return this.#locked(async () => {
+      await this.state.write('stopped', true);
+      return this.#stop();
+    });
   }
 
-  /** Whether someone stopped it, as opposed to a crash or its replacement by a newer one. */
+  /** Whether someone stopped it, as opposed to a crash, idleness or its replacement by a newer one. */
   async wasStopped(): Promise<boolean> {
-    const gone = async (): Promise<boolean> => (await this.state.read('worker')) === undefined;
-    return (await gone()) && this.#locked(gone);
+    return (await this.state.read('stopped')) === true;
   }
 
   /** Whether this process is, however indirectly, one that the engine started. */
@@ -105,10 +108,14 @@ export class Engine {
     if (env.PLIMSOLL_IDLE && !parseDuration(env.PLIMSOLL_IDLE)) {
       throw new Refusal('PLIMSOLL_IDLE must be a duration with its unit, such as 30m.');
     }
-    const binary = this.target.address ? [] : [await findTemporal({ env, cache: cacheDir(env), progress })];
+    const cache = cacheDir(env);
+    const binary = this.target.address
+      ? []
+      : [installedTemporal(env, cache) ?? (await installDetached({ env, cache, progress }))];
     await this.#locked(async () => {
       if (await serves()) return;
       await this.#stop();
+      await this.state.remove('stopped');
       await this.#spawn(binary);
     });
   }
@@ -146,7 +153,12 @@ export class Engine {
     const { default: lockfile } = await import('proper-lockfile');
     await mkdir(this.target.dir, { recursive: true });
     const retries = { retries: 1500, factor: 1, minTimeout: 20, maxTimeout: 40, randomize: true };
-    const release = await lockfile.lock(this.target.dir, { stale: 5000, retries, onCompromised: () => {} });
+    const release = await lockfile
+      .lock(this.target.dir, { stale: 5000, retries, onCompromised: () => {} })
+      .catch((error: unknown) => {
+        const cure = `If no other plimsoll command is running, remove ${this.target.dir}.lock.`;
+        throw new Fault(`Cannot lock the engine: ${messageOf(error)}. ${cure}`);
+      });
     try {
       return await work();
     } finally {

@@ -41,7 +41,8 @@ export async function startServer(home: Home, binary: string): Promise<Server> {
   const database = await prepareDatabase(dir, binary);
   const remembered = join(dir, 'ports.json');
   let complaint = '';
-  for (const wanted of [await readJson<number[]>(remembered), undefined, undefined]) {
+  const before = await readJson<unknown>(remembered);
+  for (const wanted of [Array.isArray(before) ? before.filter(Number.isInteger) : [], [], []]) {
     const [port = 0, uiPort = 0] = await freePorts(2, wanted);
     const started = await launch(binary, argumentsFor(database, port, uiPort, home), port, uiPort);
     if (typeof started !== 'string') {

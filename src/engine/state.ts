@@ -11,12 +11,14 @@ export interface Endpoint {
 }
 
 interface Files {
-  /** Written by the command that started the worker. Gone after a deliberate stop; still there after a crash. */
+  /** Written by the command that started the worker. A worker that it does not name exits. */
   worker: ProcessIdentity & { build: Build };
   /** Written by the worker: where its server is, and whether it takes work yet. */
   endpoint: Endpoint & { worker: number; ready: boolean };
   /** Written by a worker that could not start. */
   failure: { worker: number; message: string };
+  /** Written by `engine stop` before it kills anything, and removed at the next start. */
+  stopped: true;
 }
 
 /** The files through which commands and the worker find each other. */

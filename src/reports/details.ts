@@ -18,11 +18,12 @@ export function renderDetails(result: Result, { tokens }: { tokens: boolean }): 
 function howToAnswer(hold: Hold, tokens: boolean): string {
   const options = hold.options.map(({ name, description }) => `${inlineCode(name)}: ${escapeMarkdown(description)}`);
   const payload = tokens
-    ? `Its data carries a single-use token: run ${inlineCode(`plimsoll show ${hold.run}`)} in a terminal, and paste what it prints.`
-    : `Its data is ${inlineCode(signalPayload(hold, hold.options[0]?.name ?? ''))}.`;
+    ? `Its data carries a single-use token: run ${inlineCode(`plimsoll show ${hold.run}`)} in a terminal, and paste the line for your choice`
+    : `Its data is ${inlineCode(signalPayload(hold, hold.options[0]?.name ?? ''))}`;
   return blocks(
+    '**Your options:**',
     bullets(options),
-    `To answer here, choose **More Actions**, then **Send a Signal**, with the name ${inlineCode(DECIDE_SIGNAL)}. ${payload}`,
+    `To answer here, choose **More Actions**, then **Send a Signal**, with the name ${inlineCode(DECIDE_SIGNAL)}. ${payload}, with your reason in place of ${inlineCode(REASON_PLACEHOLDER)}.`,
     `Or run ${inlineCode(commandFor(hold))}.`,
   );
 }

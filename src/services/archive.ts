@@ -34,9 +34,8 @@ export class Archive {
   async list(repository: string): Promise<Listing[]> {
     const listings = new Map<string, Listing>();
     for (const line of ((await unlessMissing(readFile(this.#index(repository), 'utf8'))) ?? '').split('\n')) {
-      if (!line.endsWith('}')) continue;
-      const listing = JSON.parse(line) as Listing;
-      listings.set(listing.run, listing);
+      const listing = listingIn(line);
+      if (listing) listings.set(listing.run, listing);
     }
     return [...listings.values()].reverse();
   }
@@ -46,10 +45,20 @@ export class Archive {
   }
 
   async read(run: string): Promise<Result | undefined> {
-    return isRunId(run) ? readJson(join(this.#dir, `${run}.json`)) : undefined;
+    const copy = isRunId(run) ? await readJson<Result | null>(join(this.#dir, `${run}.json`)) : undefined;
+    return copy?.run === run ? copy : undefined;
   }
 
   #index(repository: string): string {
     return join(this.#dir, 'index', `${repository}.jsonl`);
+  }
+}
+
+function listingIn(line: string): Listing | undefined {
+  try {
+    const listing = JSON.parse(line) as Listing;
+    return typeof listing.run === 'string' ? listing : undefined;
+  } catch {
+    return undefined;
   }
 }

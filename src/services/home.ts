@@ -29,22 +29,25 @@ export function xdg(env: NodeJS.ProcessEnv, variable: string, fallback: string):
 export async function openHome(dir: string): Promise<Home> {
   const marker = join(dir, 'format.json');
   const read = (): Promise<{ format?: number; id?: string } | undefined> => readJson(marker);
+  const unusable = (error: unknown): never => {
+    throw new Fault(`Cannot use ${dir} for state: ${messageOf(error)}. Set PLIMSOLL_HOME to a folder of your own.`);
+  };
   const stamp = await read()
     .then((found) => found ?? create(dir, marker).then(read))
-    .catch((error: unknown) => {
-      throw new Fault(`Cannot use ${dir} for state: ${messageOf(error)}. Set PLIMSOLL_HOME to a folder of your own.`);
-    });
-  if (!stamp?.id)
-    throw new Fault(`${marker} is damaged. Restore it, or remove it and verify your open branches again.`);
-  if (stamp.format !== FORMAT) {
-    throw new Refusal(`${dir} has format ${stamp.format}, and this release reads format ${FORMAT}. Upgrade Plimsoll.`);
+    .catch(unusable);
+  if (Number(stamp?.format) > FORMAT) {
+    throw new Refusal(`${dir} has format ${stamp?.format}, and this release reads format ${FORMAT}. Upgrade Plimsoll.`);
   }
+  if (stamp?.format !== FORMAT || typeof stamp.id !== 'string') {
+    throw new Fault(`${marker} is damaged. Restore it, or remove it and verify your open branches again.`);
+  }
+  // Every time, since a copy or a restored backup comes with wider permissions.
+  await chmod(dir, 0o700).catch(unusable);
   return { dir: await realpath(dir), id: stamp.id };
 }
 
 async function create(dir: string, marker: string): Promise<void> {
   await mkdir(dir, { recursive: true });
-  await chmod(dir, 0o700);
   const id = randomBytes(6).toString('hex');
   const draft = join(dir, `.${id}`);
   await writeJson(draft, { format: FORMAT, id }, { sync: true });

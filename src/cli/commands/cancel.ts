@@ -8,6 +8,7 @@ export const cancel: Command = {
   async run({ client, session, args }) {
     const run = args[0] ?? (await client.defaultRun(session, isOpen));
     const ended = (await client.cancel(session, run)) ?? (await client.follow(session, run, { pastHolds: true }));
+    if (isOpen(ended)) return ended;
     const reason = ended.detail.cancelled ? `Cancelled ${run}.` : `Run ${run} had already ended, with ${ended.status}.`;
     return resultOf('cancel', { status: 'pass', reason, detail: { run, result: ended } });
   },

@@ -1,4 +1,4 @@
-import { DECIDE_SIGNAL, type Hold } from '../../domain/hold.ts';
+import { DECIDE_SIGNAL, type Hold, REASON_PLACEHOLDER } from '../../domain/hold.ts';
 import type { Command, Invocation } from '../command.ts';
 
 export const show: Command = {
@@ -19,7 +19,7 @@ export async function showSignals({ client, session, screen }: Invocation, hold:
   const signals = screen.canAsk ? await client.signalsFor(session, hold) : [];
   if (signals.length === 0) return;
   screen.say(
-    `\nTo answer ${hold.run} in the Temporal UI, send the signal "${DECIDE_SIGNAL}" with one of these, and your reason:`,
+    `\nTo answer in the Temporal UI, send the signal "${DECIDE_SIGNAL}" with one of these. Replace ${REASON_PLACEHOLDER} with your reason.`,
   );
   for (const signal of signals) screen.say(signal);
 }

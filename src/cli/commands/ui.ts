@@ -27,6 +27,7 @@ export const ui: Command = {
     if (!screen.canAsk) return resultOf('ui', { status: 'pass', reason: url, detail: { url } });
     screen.say(`${url}\nThe engine stays up until you press Ctrl-C.`);
     await stayOpen(invocation);
+    screen.say('');
     return resultOf('ui', { status: 'pass', reason: '' });
   },
 };
