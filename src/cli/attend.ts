@@ -3,6 +3,7 @@ import type { Draft, Started } from '../client.ts';
 import type { Hold } from '../domain/hold.ts';
 import { identityOf, isOpen, type Result, resultOf } from '../domain/result.ts';
 import { renderOptions } from '../reports/terminal.ts';
+import { askClasses } from './classify.ts';
 import type { Invocation } from './command.ts';
 import type { Waiting } from './options.ts';
 
@@ -76,7 +77,9 @@ async function prompt({ client, session, screen }: Invocation, hold: Hold, leavi
     // A prompt can wait for days. The engine may have stopped since, and the hold been answered elsewhere.
     await session.disconnect();
     if ((await client.look(session, hold.run)).hold?.id === hold.id) {
-      await client.decide(session, hold, { option: option.name, reason, via: 'terminal' });
+      const classes = option.name === 'approve' ? await askClasses(screen, hold, leaving) : undefined;
+      if (leaving.aborted) return false;
+      await client.decide(session, hold, { option: option.name, reason, classes, via: 'terminal' });
     } else {
       screen.say('The question was settled meanwhile, so your answer does not count.');
     }

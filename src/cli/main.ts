@@ -67,7 +67,9 @@ async function invoke(command: Command, parser: Program): Promise<Result> {
   const client = await import('../client.ts');
   const progress = (line: string): void => void process.stderr.write(`${line}\n`);
   const session = await client.Session.open({ cwd: resolve(options.C ?? '.'), env: process.env, progress });
-  const running = command.run({ args: parser.processedArgs, options, client, session, screen });
+  const running = command
+    .run({ args: parser.processedArgs, options, client, session, screen })
+    .then((result) => client.withRequest(session, result));
   return options.wait === undefined ? running : Promise.race([running, overdue(options.wait)]);
 }
 

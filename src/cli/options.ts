@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import { TRANSPORTS } from '../domain/agent.ts';
 import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
 
 export interface Waiting {
@@ -25,4 +26,8 @@ export function choice(flags: string, description: string, words: readonly strin
     if (!words.includes(text.toLowerCase())) throw new InvalidArgumentError(`It must be one of ${words.join(', ')}.`);
     return text.toLowerCase();
   });
+}
+
+export function agentOption(): Option {
+  return choice('--agent <transport>', 'who plays every role', TRANSPORTS);
 }

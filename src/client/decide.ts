@@ -6,7 +6,7 @@ import { call } from './call.ts';
 import type { Session } from './session.ts';
 import { requestOf } from './start.ts';
 
-export interface Choice {
+export interface Choice extends Pick<Answer, 'classes' | 'reply'> {
   option: string;
   reason?: string;
   /** How the caller is there: at a terminal, or declared unattended. Undefined if neither. */
@@ -14,12 +14,18 @@ export interface Choice {
 }
 
 /** Answers a hold. From here on the run has this caller's environment. */
-export async function decide(session: Session, hold: Hold, { option: name, reason, via }: Choice): Promise<void> {
+export async function decide(
+  session: Session,
+  hold: Hold,
+  { option: name, reason, via, classes, reply }: Choice,
+): Promise<void> {
   const option = hold.options.find((candidate) => candidate.name === name);
   if (!option) {
     const names = hold.options.map((candidate) => candidate.name).join(', ');
     throw new Refusal(`This hold has no option "${name}". Its options are ${names}.`, commandFor(hold));
   }
+  if (name === 'answer' && !reply)
+    throw new Refusal('This hold waits for a reply, and cannot be approved.', commandFor(hold));
   if (option.decision) await requireDecider(session, hold, via);
   requireReason(hold, option, reason);
   const caller = await refresh(session, hold.run);
@@ -31,6 +37,8 @@ export async function decide(session: Session, hold: Hold, { option: name, reaso
     reason: reason && (await createMasker(session.env).text(reason)),
     by: await session.person(),
     via: via ?? 'unattended',
+    classes,
+    reply,
   };
   await call(session, ({ workflow }) => workflow.getHandle(hold.run).signal(DECIDE_SIGNAL, answer));
 }
@@ -49,7 +57,9 @@ export async function signalsFor(session: Session, hold: Hold): Promise<string[]
   const [{ caller }, by] = await Promise.all([callerOf(session, hold.run), session.person()]);
   const token = (option: string): string | undefined =>
     session.engine.target.address ? undefined : holdToken(caller, hold.id, option);
-  return hold.options.map(({ name }) => signalPayload(hold, name, token(name), by));
+  return hold.options
+    .filter(({ name }) => name !== 'answer')
+    .map(({ name }) => signalPayload(hold, name, token(name), by));
 }
 
 async function callerOf(session: Session, run: string): Promise<{ caller: Caller; environment: string }> {

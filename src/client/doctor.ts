@@ -1,13 +1,16 @@
 import { messageOf, Refusal, Stop } from '../domain/errors.ts';
+import { ROLES, type RoleName } from '../domain/gates.ts';
 import type { Outcome, Step } from '../domain/result.ts';
 import { simpleCommands } from '../domain/shell.ts';
 import { count, some } from '../domain/text.ts';
 import { versionOf } from '../engine/database.ts';
+import { findOnPath } from '../engine/programs.ts';
+import { castFor, userAgents } from '../policy/casting.ts';
 import type { Policy } from '../policy/policy.ts';
 import { usable } from '../policy/sources.ts';
 import { findTrunk } from '../policy/trunk.ts';
 import { Refs } from '../services/git/refs.ts';
-import { parseGitHubRemote } from '../services/github/remote.ts';
+import { gitHubRepoOf } from '../services/github/repo.ts';
 import { capture } from '../services/process/capture.ts';
 import type { Session } from './session.ts';
 
@@ -54,6 +57,7 @@ export async function diagnose(session: Session): Promise<Diagnosis> {
     return `${found.source.file} ${where}, with ${count(policy.checks.length, 'check')}`;
   });
   if (policy) await probe('commands', () => commands(session, policy as Policy));
+  await probe('agents', () => agents(session, policy));
   if (git) await probe('GitHub', () => gitHub(session));
   return diagnosis;
 }
@@ -93,9 +97,35 @@ async function commands(session: Session, { setup, checks, teardown }: Policy): 
   return programs.size > 0 ? `found ${some([...programs])}` : "all are the project's own scripts";
 }
 
+/** The agent programs on PATH. Being there does not put one to use. */
+export function installedAgents({ env }: Session): string[] {
+  return ['claude', 'codex'].filter((name) => findOnPath(name, env));
+}
+
+/** Spends nothing: no model is called. */
+async function agents(session: Session, policy: Policy | undefined): Promise<string | Outcome> {
+  const [user, installed] = [await userAgents(session.env), installedAgents(session)];
+  const cast = (Object.keys(ROLES) as RoleName[]).flatMap((role) => {
+    const agent = castFor(role, policy?.agents ?? {}, user)?.agent;
+    return agent ? { role, ...agent } : [];
+  });
+  const here = `installed: ${installed.join(', ') || 'neither claude nor codex'}`;
+  if (cast.length === 0) return { status: 'skipped', reason: `none is configured; ${here}` };
+  for (const { role, use, run, url, provider, keyVariable } of cast) {
+    const anthropic = use === 'api' && (provider ? provider === 'anthropic' : !url);
+    const key = keyVariable ?? (anthropic ? 'ANTHROPIC_API_KEY' : undefined);
+    if ((use === 'claude' || use === 'codex') && !installed.includes(use))
+      throw new Refusal(`${role} uses ${use}, which is not on PATH. Install it.`);
+    if (use === 'command' && !run) throw new Refusal(`${role} uses a command, and has no \`run\`. Give it one.`);
+    if (key && !session.env[key]) throw new Refusal(`${role} needs a key in ${key}, which is not set.`);
+  }
+  return `${[...new Set(cast.map(({ use }) => use))].join(' and ')} in use; ${here}`;
+}
+
 async function gitHub(session: Session): Promise<string | Outcome> {
-  const refs = await Refs.read((await session.checkout()).git);
-  const repo = parseGitHubRemote(refs.setting(`remote.${refs.trunkRemote}.url`) ?? '', session.env);
+  const { git } = await session.checkout();
+  const refs = await Refs.read(git);
+  const repo = refs.trunkRemote && (await gitHubRepoOf(git, refs, refs.trunkRemote));
   if (!repo) return { status: 'skipped', reason: 'no remote is on GitHub, so ship only pushes' };
   const { connectGitHub } = await import('../services/github/client.ts');
   await (await connectGitHub(session.env)).findPull(repo, { owner: repo.owner, branch: refs.defaultBranch ?? 'main' });

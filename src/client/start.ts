@@ -22,7 +22,7 @@ export async function start(session: Session, draft: Draft): Promise<Started> {
   const { callers, archive, engine, env } = session;
   const { gate, subject, checkout, issue } = draft;
   // The trunk's tip can move without changing the policy.
-  const identity = { ...draft, subject: { ...subject, policy: subject.policy?.digest } };
+  const identity = { ...draft, subject: { ...subject, trunkCommit: undefined, policy: subject.policy?.digest } };
   for (let count = 0; ; count++) {
     const run = [gate, short(subject.commit), keyOf(identity, count).slice(0, 8)].filter(Boolean).join('-');
     if (await archive.read(run)) continue;

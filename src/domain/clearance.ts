@@ -26,6 +26,8 @@ export interface Asker {
   required: readonly string[];
   /** The gates that are bypassed. */
   waived?: readonly string[];
+  /** The keys of the actionable findings whose code stands unchanged in the commit. */
+  unfixed?: readonly string[];
 }
 
 /** May this commit ship? The only place where that is decided. */
@@ -36,13 +38,24 @@ export function clearance(subject: Subject, record: readonly Entry[], asker: Ask
     if (asker.waived?.includes(gate)) continue;
     const standing = stillJudging(record, asker) ?? standingOf(gate, subject, record);
     if ('state' in standing) return standing;
+    if (standing.objection) return { state: 'failed', reason: standing.objection, next: commandOf(gate, subject) };
     verdicts.push(standing);
     for (const child of standing.gates ?? []) gates.add(child);
+  }
+  const [unfixed] = actionableIn(record).filter((flag) => asker.unfixed?.includes(flag.key));
+  if (unfixed && !asker.waived?.includes('verify')) {
+    const reason = `a finding that was classified actionable is not fixed: ${unfixed.message.replace(/\.$/, '')}`;
+    return { state: 'failed', reason, next: commandOf('verify', subject) };
   }
   const raised = uniqueFlags(verdicts.flatMap((verdict) => verdict.flags));
   const acceptances = acceptancesOf(raised, record);
   const flags = markAccepted(raised, acceptances);
   return { state: flags.every((flag) => flag.accepted) ? 'cleared' : 'flagged', verdicts, flags, acceptances };
+}
+
+export function actionableIn(record: readonly Entry[]): Flag[] {
+  const rulings = record.flatMap((entry) => (entry.kind === 'acceptance' && entry.rulings) || []);
+  return uniqueFlags(rulings.filter(({ as }) => as === 'actionable').map(({ flag }) => flag));
 }
 
 export function acceptancesOf(flags: readonly Flag[], record: readonly Entry[]): Acceptance[] {
@@ -72,7 +85,7 @@ function stillJudging(record: readonly Entry[], asker: Asker): Obstacle | undefi
 
 /** The pass that stands for one gate, or why there is none. */
 function standingOf(gate: string, subject: Subject, record: readonly Entry[]): Verdict | Obstacle {
-  const again = `plimsoll verify${baseOption(subject)}`;
+  const again = commandOf(gate, subject);
   const withdrawn = new Set(record.filter((entry) => entry.kind === 'withdrawn').map((entry) => entry.run));
   // A run that was lost may have seen a failure, so no pass from before it counts.
   const lastLost = record.findLastIndex((entry) => entry.kind === 'lost' && entry.gate === gate);
@@ -100,6 +113,11 @@ function standingOf(gate: string, subject: Subject, record: readonly Entry[]): V
   if (!bad) return { state: 'unjudged', reason: `${gate} has not passed on it`, next: again };
   const ending = bad.status === 'fail' ? 'failed' : 'ended in an error';
   return { state: 'failed', reason: `its last ${gate} ${ending}: ${bad.reason}`, next: again };
+}
+
+/** `verify` runs every other gate that ship requires, but the security gate also stands alone. */
+function commandOf(gate: string, subject: Subject): string {
+  return `plimsoll ${gate === 'security' ? gate : 'verify'}${baseOption(subject)}`;
 }
 
 function mismatch(verdict: Verdict, subject: Subject): string | undefined {

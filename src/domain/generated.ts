@@ -1,17 +1,28 @@
 /** The folders in a checkout where Plimsoll writes. Null where it writes nothing. */
 export interface ReportFolders {
   verify: string | null;
+  /** The security gate's sentinels, and its reports. */
+  securityLogs: string | null;
+  security: string | null;
 }
 
 const VERIFY_FILE =
   /^(bypass\.log|\d{8}\/[^/]+\/(evidence\.txt|(reality-check|verify-complete|qa-verdict|adversarial|migration-review)\.md))$/;
 
+const SECURITY_LOG = /^(bypass\.log|\d{8}\/[^/]+\/secgate-complete\.md)$/;
+const SECURITY_REPORT = /^Security_Gate_[^/]*\d{4}-\d\d-\d\d\.md$/;
+
 /** Whether a path is one that Plimsoll writes. Any other file in the same folder is the user's. */
 export function isGenerated(path: string, folders: ReportFolders): boolean {
-  return isIn(path, folders.verify, VERIFY_FILE);
+  return (
+    isIn(path, folders.verify, VERIFY_FILE) ||
+    isIn(path, folders.securityLogs, SECURITY_LOG) ||
+    isIn(path, folders.security, SECURITY_REPORT)
+  );
 }
 
 function isIn(path: string, folder: string | null, name: RegExp): boolean {
+  if (folder === '.') return name.test(path);
   return folder !== null && path.startsWith(`${folder}/`) && name.test(path.slice(folder.length + 1));
 }
 

@@ -14,7 +14,15 @@ export interface Question {
   /** Shown verbatim under the question: a remote's error, a diff. */
   quote?: string;
   options: HoldOption[];
+  /** Reviewers' findings to classify, numbered from 1. */
+  findings?: string[];
+  /** For a handoff: the digest of the prompt, and the rest of the request. The client fills in `request` from them. */
+  handoff?: { role: string; prompt: string; schema: string; workdir: string };
+  request?: { role: string; prompt: string; schema: unknown; workdir: string };
 }
+
+export const CLASSES = ['misread', 'actionable', 'trade-off', 'noise'] as const;
+export type Class = (typeof CLASSES)[number];
 
 export interface Hold extends Question {
   /** Never used twice, not even after a reset. */
@@ -36,9 +44,13 @@ export interface Answer {
   reason?: string;
   by?: string;
   via?: Via;
+  /** A class for each of the hold's findings, in order. */
+  classes?: Class[];
+  /** For a handoff: the digest of the reply. */
+  reply?: string;
 }
 
-export interface Decision {
+export interface Decision extends Pick<Answer, 'classes' | 'reply'> {
   hold: string;
   kind: string;
   option: string;
@@ -69,11 +81,28 @@ export function readAnswer(payload: unknown, hold: Hold): Answer | string {
   if (option.needsReason && !reason) return `"${option.name}" needs a "reason"`;
   const via = (['terminal', 'unattended'] as const).find((how) => how === field('via')) ?? 'signal';
   if (option.decision && via === 'unattended' && !hold.unattended) return 'the policy forbids unattended decisions';
-  return { option: option.name, token: field('token'), reason, by: field('by'), via };
+  const reply = field('reply');
+  if (option.name === 'answer' && !/^[0-9a-f]{64}$/.test(reply ?? '')) return 'a reply is sent with `plimsoll answer`';
+  const { classes } = payload as { classes?: unknown };
+  const classified =
+    Array.isArray(classes) &&
+    classes.length === hold.findings?.length &&
+    classes.every((name) => CLASSES.includes(name));
+  if (classes !== undefined && !classified) return `"classes" must list one of ${CLASSES.join(', ')} for each finding`;
+  return {
+    option: option.name,
+    token: field('token'),
+    reason,
+    by: field('by'),
+    via,
+    reply,
+    classes: classified ? classes : undefined,
+  };
 }
 
 /** The command that takes a hold's first option. */
 export function commandFor(hold: Hold): string {
   const [first] = hold.options;
+  if (hold.handoff) return `plimsoll answer ${hold.run} --file REPLY`;
   return first?.decision ? `plimsoll approve ${hold.run} --reason TEXT` : `plimsoll resume ${hold.run}`;
 }

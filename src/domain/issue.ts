@@ -8,6 +8,12 @@ export function isTicket(issue: string): boolean {
   return /^[A-Z][A-Z0-9]*-\d+$/.test(issue);
 }
 
+/** `57`, `GH-57` and `ISSUE-57` name an issue on GitHub. */
+export function gitHubNumber(issue: string): number | undefined {
+  const digits = /^(?:GH-|ISSUE-)?([1-9]\d{0,8})$/.exec(issue)?.[1];
+  return digits === undefined ? undefined : Number(digits);
+}
+
 /** The id under which a run files its reports. It is always safe as one folder name. */
 export function issueFor(
   { branch, commit }: { branch: string | null; commit: string },
@@ -15,7 +21,9 @@ export function issueFor(
 ): string {
   if (given !== undefined) return readIssue(given);
   if (branch === null) return `detached_${short(commit)}`;
-  return ticketIn(branch, prefix) ?? branch.replace(/[^\p{L}\p{N}\p{M}._-]+/gu, '-').slice(0, 80);
+  // GitHub names a branch for an issue `57-its-title`.
+  const numbered = /(?:^|\/)([1-9]\d{0,5})-\p{L}/u.exec(branch)?.[1];
+  return ticketIn(branch, prefix) ?? numbered ?? branch.replace(/[^\p{L}\p{N}\p{M}._-]+/gu, '-').slice(0, 80);
 }
 
 function readIssue(given: string): string {

@@ -1,4 +1,4 @@
-import type { Decision } from './hold.ts';
+import type { Class, Decision } from './hold.ts';
 import type { Flag, Outcome, Step } from './result.ts';
 import type { Subject } from './subject.ts';
 import type { Tier } from './tier.ts';
@@ -20,6 +20,8 @@ export interface Evidence {
   generated?: Record<string, string | null>;
   /** Where its commands ran. */
   workspace?: string;
+  /** Why it does not clear the commit, although it found nothing wrong. */
+  objection?: string;
 }
 
 export interface Verdict extends Evidence {
@@ -43,6 +45,8 @@ export interface Acceptance {
   run: string;
   /** The keys of the accepted flags. */
   flags: string[];
+  /** The reviewers' findings among the flags, as they were classified. An actionable one is not accepted. */
+  rulings?: { flag: Flag; as: Class }[];
   decision: Decision;
 }
 

@@ -1,3 +1,4 @@
+import type { AgentCall, TransportName } from './agent.ts';
 import type { Subject } from './subject.ts';
 import type { Tier } from './tier.ts';
 
@@ -11,6 +12,8 @@ export interface Job {
   issue: string;
   /** Names the owner-only file that holds the caller's environment. */
   environment: string;
+  /** From `--agent`: the transport for every role. */
+  agent?: TransportName;
 }
 
 /** The one argument of every gate's workflow. */
@@ -20,12 +23,16 @@ export interface Request<Options = unknown> extends Job {
   detach?: boolean;
   /** Take over the steps that already passed at this commit. */
   reuse?: boolean;
+  /** For a child: what its parent has spent on agents, and how often the budget was granted again. */
+  spent?: { calls: AgentCall[]; grants: number };
 }
 
 export interface VerifyOptions {
   tier?: Tier;
   qa?: boolean;
   review?: boolean;
+  /** From `--spec`: the digest of its text in the artifact store. */
+  spec?: string;
   autoShip?: boolean;
 }
 

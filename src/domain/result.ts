@@ -1,3 +1,4 @@
+import type { AgentCall } from './agent.ts';
 import type { Decision, Hold } from './hold.ts';
 import type { Job } from './request.ts';
 
@@ -10,6 +11,15 @@ export interface Finding {
   file?: string;
   line?: number;
   message: string;
+  /** The severity in the gate's own terms, such as Critical. */
+  level?: string;
+}
+
+/** Some lines of a file, known by their digest wherever they move to. No lines at all means the whole file. */
+export interface Code {
+  file: string;
+  lines: number;
+  digest: string;
 }
 
 /** Something that a person must see before the commit ships. It never changes a status. */
@@ -20,6 +30,8 @@ export interface Flag {
   key: string;
   /** What the person must read before accepting it. */
   diff?: string;
+  /** On a reviewer's finding, which a person classifies: the code that it is about. */
+  code?: Code;
   accepted?: boolean;
 }
 
@@ -27,6 +39,8 @@ export interface Flag {
 export interface Outcome {
   status: 'pass' | 'fail' | 'error' | 'skipped';
   reason?: string;
+  /** The command that helps with a step that did not pass, where the usual one would not. */
+  next?: string;
   exitCode?: number | null;
   ms?: number;
   /** The last lines of output, for a step that did not pass. */
@@ -36,9 +50,11 @@ export interface Outcome {
   flaky?: boolean;
   findings?: Finding[];
   flags?: Flag[];
+  /** Added to the result's `detail`. */
+  detail?: Record<string, unknown>;
 }
 
-export interface Step extends Omit<Outcome, 'status' | 'findings' | 'flags'> {
+export interface Step extends Omit<Outcome, 'status' | 'findings' | 'flags' | 'detail'> {
   name: string;
   kind: 'setup' | 'check' | 'teardown' | 'review' | 'gate' | 'action';
   status: Outcome['status'] | 'pending' | 'running' | 'held';
@@ -47,6 +63,9 @@ export interface Step extends Omit<Outcome, 'status' | 'findings' | 'flags'> {
   reused: boolean;
   /** The run that did the work: a child gate, or the one that a reused step came from. */
   run?: string;
+  agents?: AgentCall[];
+  /** Its failure is a flag, and does not fail the run. */
+  advisory?: boolean;
 }
 
 /** What every command prints with `--json`, and what every workflow returns. */
@@ -107,7 +126,7 @@ export function isUnfinished({ status }: Step): boolean {
 /** The step that decides a run's status, if any did not pass: `fail` outranks `error`, and both outrank `held`. */
 export function worstStep(steps: readonly Step[]): Step | undefined {
   for (const status of ['fail', 'error', 'held']) {
-    const step = steps.find((candidate) => candidate.status === status);
+    const step = steps.find((candidate) => candidate.status === status && !(status === 'fail' && candidate.advisory));
     if (step) return step;
   }
   return undefined;

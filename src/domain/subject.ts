@@ -16,6 +16,8 @@ export interface Subject {
   /** Null on a detached HEAD. */
   branch: string | null;
   trunk: string;
+  /** The trunk's tip, where a branch's rules are read. Empty if `check` found none. */
+  trunkCommit: string;
   /** What the diff is taken against, and the pull request's target: the trunk, unless `--base` names another. */
   base: string;
   mergeBase: string;
@@ -24,6 +26,8 @@ export interface Subject {
   policy: PolicySource | null;
   /** With `--policy head`: the branch's own policy, which runs in place of the trunk's. */
   ownPolicy?: PolicySource;
+  /** Set when `commit` is a snapshot of the working tree, on top of this commit. It is on no branch, and never ships. */
+  snapshotOf?: string;
 }
 
 /** ` --base parent` where a command needs it to mean the same subject. */

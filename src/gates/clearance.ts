@@ -1,5 +1,6 @@
 /** Gathers the facts that the pure `clearance` decides on. */
-import { type Clearance, clearance, type Grounds, type Obstacle } from '../domain/clearance.ts';
+import { stands } from '../agents/anchors.ts';
+import { actionableIn, type Clearance, clearance, type Grounds, type Obstacle } from '../domain/clearance.ts';
 import { Refusal } from '../domain/errors.ts';
 import type { Change } from '../domain/files.ts';
 import { commitNamedIn, isGenerated } from '../domain/generated.ts';
@@ -7,8 +8,9 @@ import { branchRecord, commitRecord, type Entry, verdictsIn } from '../domain/re
 import type { Subject } from '../domain/subject.ts';
 import { count, short } from '../domain/text.ts';
 import { reportFolders } from '../policy/paths.ts';
+import { securityCategories } from '../policy/sources.ts';
 import { resolveSubject } from '../policy/subject.ts';
-import { changesBetween } from '../services/git/trees.ts';
+import { changesBetween, filesAt } from '../services/git/trees.ts';
 import type { Context } from './context.ts';
 
 /** How many commits back to look, for reports committed on top of a pass and for the last pass before this commit. */
@@ -29,7 +31,13 @@ export async function askClearance(context: Context, asking: Asking = {}): Promi
     context.readRecord(branchRecord(subject)),
   ]);
   const record = [...own, ...branch.filter((entry) => entry.kind === 'acceptance')];
-  const answer = clearance(subject, record, { run: context.run, required: ['verify'], waived: asking.waived });
+  const armed = (await securityCategories(context.git, subject, context.policy)) !== undefined;
+  const answer = clearance(subject, record, {
+    run: context.run,
+    required: armed ? ['verify', 'security'] : ['verify'],
+    waived: asking.waived,
+    unfixed: await unfixedIn(context, subject, record),
+  });
   return answer.state === 'unjudged' && verdictsIn(own).length === 0
     ? lastPassBefore(context, subject, answer)
     : answer;
@@ -46,6 +54,12 @@ export async function requireClearance(context: Context, verb: string, asking: A
 
 export function refusalFor({ reason, next }: Omit<Obstacle, 'state'>, verb: string, commit: string): Refusal {
   return new Refusal(`Cannot ${verb} ${short(commit)}: ${reason}.`, next);
+}
+
+async function unfixedIn({ git }: Context, { commit }: Subject, record: readonly Entry[]): Promise<string[]> {
+  const files = filesAt(git, commit);
+  const keys = actionableIn(record).map(async ({ key, code }) => (code && (await stands(code, files)) ? key : []));
+  return (await Promise.all(keys)).flat();
 }
 
 async function subjectToday({ git, subject }: Context, asking: Asking): Promise<Subject> {

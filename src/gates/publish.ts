@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, normalize } from 'node:path';
 import { messageOf } from '../domain/errors.ts';
 import { commitNamedIn } from '../domain/generated.ts';
 import { confined, namesIn, remove, unlessMissing, writeWhole } from '../services/disk.ts';
@@ -8,27 +8,31 @@ import type { Context } from './context.ts';
 export interface Published {
   /** The blob id of each file written, and null for each one removed. */
   generated: Record<string, string | null>;
-  /** Why some file could not be written or removed. */
+  /** Why some file could not be written or removed, and the report to print instead. */
   problem?: string;
+  unwritten?: string;
 }
 
 /** Writes reports into the checkout; null removes one. A folder that cannot be written changes no verdict. */
-export async function publish({ git, checkout }: Context, files: Record<string, string | null>): Promise<Published> {
+export async function publish(
+  { git, checkout }: Context,
+  files: Record<string, string | null>,
+  report?: string,
+): Promise<Published> {
   const published: Published = { generated: {} };
-  const written: string[] = [];
+  const publishOne = async (path: string, content: string | null): Promise<string | null> => {
+    const file = await confined(checkout, path);
+    if (content === null) return unlessMissing(remove(file)).then(() => null);
+    await writeWhole(file, content, { mode: 0o666 });
+    return git.text(['hash-object', '--stdin', `--path=${path}`], content);
+  };
   for (const [path, content] of Object.entries(files)) {
     try {
-      const file = await confined(checkout, path);
-      if (content === null) await unlessMissing(remove(file));
-      else await writeWhole(file, content, { mode: 0o666 });
-      published.generated[path] = null;
-      if (content !== null) written.push(path);
+      published.generated[normalize(path)] = await publishOne(normalize(path), content);
     } catch (error) {
       published.problem ??= messageOf(error);
+      published.unwritten = report;
     }
-  }
-  for (const path of written) {
-    published.generated[path] = await git.text(['hash-object', '--stdin', `--path=${path}`], files[path] ?? '');
   }
   return published;
 }

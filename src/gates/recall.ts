@@ -1,3 +1,4 @@
+import type { AgentCall } from '../domain/agent.ts';
 import { acceptancesOf } from '../domain/clearance.ts';
 import { branchRecord, commitRecord, type KeptStep, verdictsIn } from '../domain/record.ts';
 import type { Flag } from '../domain/result.ts';
@@ -9,6 +10,8 @@ export interface Memory {
   passed: (KeptStep & { workspace?: string })[];
   /** The keys of the steps that ever failed. */
   failed: string[];
+  /** Valid replies that need not be paid for again. Only for a run that asked to reuse them. */
+  replies: AgentCall[];
 }
 
 export async function recall(context: Context, { reuse }: { reuse?: boolean }): Promise<Memory> {
@@ -20,8 +23,10 @@ export async function recall(context: Context, { reuse }: { reuse?: boolean }): 
       .map((kept) => ({ ...kept, step: { ...kept.step, run: kept.step.run ?? run }, workspace })),
   );
   const newest = [...new Map(steps.map((kept) => [kept.key, kept])).values()];
+  const calls = steps.flatMap(({ step, outcome }) => (outcome.status === 'fail' ? [] : (step.agents ?? [])));
   return {
-    passed: reuse ? newest.filter(({ outcome }) => outcome.status === 'pass') : [],
+    replies: reuse ? calls.filter(({ reply }) => reply).reverse() : [],
+    passed: reuse ? newest.filter(({ key, outcome }) => key && outcome.status === 'pass') : [],
     failed: [...new Set(steps.filter(({ outcome }) => outcome.status === 'fail').map(({ key }) => key))],
   };
 }

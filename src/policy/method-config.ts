@@ -12,7 +12,18 @@ const KEYS = {
   'security.categories': 'Security categories',
   'security.reports': 'Security gate report path',
   'security.project': 'Project display name',
+  'linear.keyVariable': 'Linear API key env var',
+  'linear.teamId': 'Team ID',
+  'linear.team': 'Team name',
+  'linear.workspace': 'Workspace slug',
 } as const;
+
+/** The rows of the Model Policy table, with the roles that each covers, and its default model and effort. */
+const MODEL_POLICY = [
+  { row: 'Execution', roles: ['security'], model: 'sonnet', effort: 'medium' },
+  { row: 'Verification', roles: ['qa'], model: 'sonnet', effort: 'high' },
+  { row: 'Plan review / adversarial', roles: ['adversary', 'migration'], model: 'opus', effort: 'xhigh' },
+];
 
 export function readMethodConfig(file: string, text: string): Draft {
   const sections = readSections(text);
@@ -32,6 +43,13 @@ export function readMethodConfig(file: string, text: string): Draft {
       qa: asBoolean(setting('qa')),
       issuePrefix: setting('issuePrefix'),
       migrations: dir && { dir },
+      agents: sections.some(({ heading }) => heading === 'model policy') ? modelPolicy(keys) : undefined,
+      linear: {
+        keyVariable: setting('linear.keyVariable'),
+        teamId: setting('linear.teamId'),
+        team: setting('linear.team'),
+        workspace: setting('linear.workspace'),
+      },
       security: {
         categories: setting('security.categories'),
         reports: setting('security.reports'),
@@ -46,6 +64,16 @@ export function readMethodConfig(file: string, text: string): Draft {
     nameOf: (path) => quoted(keyAt(path)),
     howToAddChecks: "List the commands that must pass in a ```bash fence under the heading '## Pre-Deploy Gate'.",
   };
+}
+
+/** The table names models and no transport, so it uses no agent by itself. A blank model is the user's own. */
+function modelPolicy(keys: MethodKeys): object {
+  const agents = MODEL_POLICY.flatMap(({ row, roles, ...defaults }) => {
+    const [usedBy, model, effort] = keys.cells(row);
+    const agent = usedBy === undefined ? defaults : { model: model || undefined, effort: effort || undefined };
+    return roles.map((role) => [role, agent]);
+  });
+  return Object.fromEntries(agents);
 }
 
 /** Any other word is left for the schema to refuse: reading `yes` as false would turn a review off unseen. */

@@ -1,6 +1,9 @@
+import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { ReportFolders } from '../domain/generated.ts';
+import { simpleCommands } from '../domain/shell.ts';
 import type { Policy } from './policy.ts';
+import { DEFAULT_REPORTS } from './schema.ts';
 
 const DEFAULT_CATEGORIES = 'resources/security-categories.md';
 
@@ -10,11 +13,19 @@ export function categoriesFile(policy: Policy): string {
 
 /** The files that a policy points at. They are part of its rules. */
 export function filesNamedBy(policy: Policy): string[] {
-  return [categoriesFile(policy)];
+  const agents = Object.values(policy.agents);
+  const scripts = agents.flatMap(({ run }) => simpleCommands(run ?? '').flat()).map((word) => posix.normalize(word));
+  const inside = scripts.filter((word) => /^[^-/][^$]*$/.test(word) && !word.startsWith('..'));
+  return [...new Set([categoriesFile(policy), ...agents.flatMap(({ prompt }) => prompt ?? []), ...inside])].map(
+    posix.normalize,
+  );
 }
 
 export function reportFolders(policy: Policy): ReportFolders {
-  return { verify: policy.reports };
+  const verify = policy.reports;
+  if (verify === null) return { verify, securityLogs: null, security: null };
+  const securityLogs = verify === DEFAULT_REPORTS ? 'Logs/SecurityGate' : posix.join(verify, 'SecurityGate');
+  return { verify, securityLogs, security: policy.security.reports };
 }
 
 /** A policy's globs match dotfiles; one that names a folder matches all in it; one that starts with `!` excludes. */

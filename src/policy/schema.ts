@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { TRANSPORTS } from '../domain/agent.ts';
 import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
+import { ROLES, type RoleName } from '../domain/gates.ts';
 import { TIERS } from '../domain/tier.ts';
 
 export const DEFAULT_REPORTS = 'Logs/Verify';
@@ -58,6 +60,31 @@ const check = z.strictObject({
   lock: text.optional().describe('A name that one run holds at a time, for a shared database or port.'),
 });
 
+const variable = z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable');
+
+const agent = z.strictObject({
+  use: z.enum(TRANSPORTS).optional().describe('The transport.'),
+  model: text.optional(),
+  effort: text.optional(),
+  timeout: duration.optional().describe('The time limit of one launch. Default: 15m.'),
+  run: text.optional().describe("For `command`: run by bash, in a copy of the trunk's tip."),
+  provider: z.enum(['anthropic', 'openai-compatible']).optional().describe('For `api`.'),
+  url: z
+    .url({ protocol: /^https?$/, error: 'must be an http or https address' })
+    .optional()
+    .describe("The model server's address."),
+  keyVariable: variable.optional().describe('The variable that holds the key.'),
+  prompt: insidePath.optional().describe("A file on the trunk that replaces the role's instructions."),
+  independent: z.boolean().optional().describe("The model's family must differ from `implementer`."),
+});
+
+const roles = Object.fromEntries(['default', ...Object.keys(ROLES)].map((role) => [role, agent.optional()]));
+
+export const agentsSchema = z
+  .strictObject(roles as Record<RoleName | 'default', z.ZodOptional<typeof agent>>)
+  .default({})
+  .describe('Who plays each role.');
+
 /** A policy as it is written. `normalise` turns it into the `Policy` that the rest of the code reads. */
 export const policySchema = z.strictObject({
   base: text.optional().describe('The trunk. Default: the default branch.'),
@@ -88,9 +115,54 @@ export const policySchema = z.strictObject({
       unattended: z.boolean().default(true).describe('Whether a hold may be decided with no terminal.'),
     })
     .prefault({}),
+  agents: agentsSchema,
+  implementer: text.optional().describe('The model, or model family, that writes the code.'),
+  budget: z
+    .strictObject({
+      calls: z.int().min(1).optional().describe('Default: 200.'),
+      tokens: z.int().min(1).optional(),
+      cost: z.number().min(0.01).optional().describe('In US dollars.'),
+      time: duration.optional().describe('Summed over the launches.'),
+      parallel: z.int().min(1).max(64).optional().describe('How many agents run at once. Default: 4.'),
+    })
+    .default({})
+    .describe('What one run may spend on agents before it holds.'),
+  generated: listOf(text).default([]).describe('Globs of generated files, which reviewers are not given.'),
+  sensitive: z
+    .strictObject({
+      paths: listOf(text).default([]).describe('Globs.'),
+      patterns: listOf(text).default([]).describe('Text in a changed line, in any letter case.'),
+    })
+    .prefault({})
+    .describe('More changes that call for the antagonistic review on tier standard.'),
+  linear: z
+    .strictObject({
+      keyVariable: variable.optional().describe('Default: LINEAR_API_KEY.'),
+      teamId: text.optional().describe("Nothing is written to another team's issue."),
+      team: text.optional().describe('The same, by name.'),
+      workspace: text.optional().describe("Nothing is written to another workspace's issue."),
+    })
+    .default({}),
   qa: z.boolean().default(false).describe('Review every branch against its acceptance criteria.'),
   migrations: z
-    .strictObject({ dir: folder.describe('The folder of SQL migrations. A change in it is reviewed.') })
+    .strictObject({
+      dir: folder.describe('The folder of SQL migrations. A change in it is reviewed.'),
+      off: listOf(
+        z
+          .string()
+          .toUpperCase()
+          .regex(/^(M[1-8]|R[1-6]|S[1-8]|G[1-3])$/, 'must be a rubric id: M1-M8, R1-R6, S1-S8 or G1-G3'),
+      )
+        .optional()
+        .describe('Rubric items to leave out.'),
+      types: insidePath.optional().describe('The generated types file. Naming it turns M7 on.'),
+      restrictedTables: listOf(text).optional().describe('For G3.'),
+      adminRoles: listOf(text).optional().describe('For G3.'),
+      policyNames: text
+        .refine(isPattern, 'must be a regular expression')
+        .optional()
+        .describe('For R6: a regular expression.'),
+    })
     .optional(),
   security: z
     .strictObject({
@@ -102,4 +174,13 @@ export const policySchema = z.strictObject({
 });
 
 export type WrittenPolicy = z.output<typeof policySchema>;
+export type WrittenAgent = z.output<typeof agent>;
 export type WrittenCheck = z.output<typeof check>;
+
+function isPattern(source: string): boolean {
+  try {
+    return new RegExp(source) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}

@@ -6,9 +6,9 @@ import { decodeText } from '../domain/text.ts';
 import { sha256 } from '../services/digest.ts';
 import { namesIn } from '../services/disk.ts';
 import type { Git } from '../services/git/git.ts';
-import { blobAt, entriesOf } from '../services/git/trees.ts';
+import { blobAt, entriesOf, filesAt } from '../services/git/trees.ts';
 import { parsePolicy } from './parse.ts';
-import { filesNamedBy } from './paths.ts';
+import { categoriesFile, filesNamedBy } from './paths.ts';
 import { POLICY_FILES, type Policy } from './policy.ts';
 
 /** A policy that was found. One that cannot be read still has a digest, so that `--policy head` can stand in for it. */
@@ -59,6 +59,16 @@ export async function loadRules(git: Git, { policy, ownPolicy }: Subject): Promi
   const found = own ?? trunk;
   const running = found ? usable(found) : defaultPolicy();
   return { policy: running, governing: trunk && !(trunk.policy instanceof Refusal) ? trunk.policy : running };
+}
+
+/** The commit that holds the files that the policy points at. Until the trunk has a policy, that is the branch. */
+export function rulesCommit({ policy, ownPolicy, commit, trunkCommit }: Subject): string {
+  return policy ? ((ownPolicy ?? policy).commit ?? commit) : trunkCommit;
+}
+
+/** The text of the file that arms the security gate, if there is one. */
+export function securityCategories(git: Git, subject: Subject, policy: Policy): Promise<string | undefined> {
+  return filesAt(git, rulesCommit(subject)).read(categoriesFile(policy));
 }
 
 /** What a gate that needs no policy runs under when there is none. */

@@ -1,11 +1,14 @@
 import { basename, dirname } from 'node:path';
 import { Refusal } from '../domain/errors.ts';
+import { isGenerated } from '../domain/generated.ts';
 import type { Subject } from '../domain/subject.ts';
 import { shellWord, short } from '../domain/text.ts';
 import { keyOf } from '../services/digest.ts';
 import type { Checkout, Git } from '../services/git/git.ts';
 import { Refs } from '../services/git/refs.ts';
 import type { Home } from '../services/home.ts';
+import { commitWorkingTree } from '../services/workspace/snapshot.ts';
+import { reportFolders } from './paths.ts';
 import type { Policy } from './policy.ts';
 import { defaultPolicy, type Found, policyAt, policyInCheckout, usable } from './sources.ts';
 import { findTrunk, unknownBase } from './trunk.ts';
@@ -49,11 +52,28 @@ export async function resolveSubject(git: Git, head: Head, scope: Scope = {}): P
       'plimsoll check',
     );
   }
-  const subject = { repository, commit, branch, trunk, base, ...distance, policy: found?.source ?? null };
+  const subject = {
+    repository,
+    commit,
+    branch,
+    trunk,
+    trunkCommit: refs.tip(trunk) ?? commit,
+    base,
+    ...distance,
+    policy: found?.source ?? null,
+  };
   if (!found && scope.optional?.policy) return { subject, policy: defaultPolicy(), refs };
   if (!found) throw noPolicy();
   const own = await ownPolicy(git, commit, found, scope);
   return { subject: own ? { ...subject, ownPolicy: own.source } : subject, policy: usable(own ?? found), refs };
+}
+
+/** The same for the working tree, pinned as a commit. Plimsoll's own reports are no part of it. */
+export async function resolveSnapshot(git: Git, head: Head, scope: Scope): Promise<Resolved> {
+  const { policy } = await resolveSubject(git, head, { ...scope, optional: { ...scope.optional, commits: true } });
+  const commit = await commitWorkingTree(git, head.commit, (path) => isGenerated(path, reportFolders(policy)));
+  const resolved = await resolveSubject(git, { ...head, commit: commit ?? head.commit }, scope);
+  return commit ? { ...resolved, subject: { ...resolved.subject, snapshotOf: head.commit } } : resolved;
 }
 
 /** The working tree under the checkout's own policy. It has a base only if one can be found. */
@@ -68,7 +88,10 @@ export async function resolveWorkingTree(git: Git, head: Head, base?: string): P
     if (base !== undefined) throw error;
     return { mergeBase: '', commitsAhead: 0 };
   });
-  return { subject: { ...head, trunk, base: against, ...distance, policy: found.source }, policy };
+  return {
+    subject: { ...head, trunk, trunkCommit: refs.tip(trunk) ?? '', base: against, ...distance, policy: found.source },
+    policy,
+  };
 }
 
 async function measure(

@@ -1,6 +1,6 @@
 /** Results as lines for a terminal or a pipe. Every piece of foreign text passes through `plain` here. */
 import { formatDuration } from '../domain/duration.ts';
-import type { Hold } from '../domain/hold.ts';
+import { CLASSES, type Hold } from '../domain/hold.ts';
 import type { Finding, Flag, Result, Status, Step } from '../domain/result.ts';
 import { clip, oneLine, plain, short } from '../domain/text.ts';
 
@@ -57,7 +57,7 @@ export function renderVerdict(result: Result, paint: Paint): string {
       .map((finding) => renderFinding(finding, paint))
       .join('\n'),
     hidden > 0 && `${hidden} more findings are in --json.`,
-    flags.map((flag) => renderFlag(flag, paint)).join('\n'),
+    flags.map((flag) => renderFlag(flag, hold, paint)).join('\n'),
     hold?.quote && quoted('Read this before you decide:', hold.quote, paint),
     decisions
       .map(({ by, option, via, reason }) => oneLine(`${by} chose ${option} (${via})${reason && `: ${reason}`}`))
@@ -88,12 +88,18 @@ export function renderListing({ run, status, branch, startedAt, reason }: Result
   return `${String(run).padEnd(28)} ${paint(COLOURS[status], status.padEnd(7))} ${paint('dim', when)}  ${what}`;
 }
 
-function whoDecides({ options }: Hold): string {
+function whoDecides({ options, findings, handoff, run }: Hold): string {
+  if (findings)
+    return `A person must decide, and can classify each numbered finding with --classify N=${CLASSES.join('|')}.`;
+  if (options.some(({ name }) => name === 'waive'))
+    return `Hand in a reply. Or a person can waive it: plimsoll approve ${run} --reason TEXT`;
+  if (handoff) return 'Hand in a reply that fits the schema.';
   return options[0]?.decision ? 'A person must decide.' : 'Nothing is tried again until you fix the cause and resume.';
 }
 
-function renderFlag({ kind, message, accepted }: Flag, paint: Paint): string {
-  return `${paint(accepted ? 'dim' : 'yellow', accepted ? 'accepted flag' : 'flag')} ${kind}: ${oneLine(message)}`;
+function renderFlag({ kind, message, accepted }: Flag, hold: Hold | null, paint: Paint): string {
+  const number = (hold?.findings?.indexOf(message) ?? -1) + 1;
+  return `${paint(accepted ? 'dim' : 'yellow', accepted ? 'accepted flag' : 'flag')} ${kind}${number ? ` ${number}` : ''}: ${oneLine(message)}`;
 }
 
 function renderFinding({ severity, rule, file, line, message }: Finding, paint: Paint): string {

@@ -8,8 +8,7 @@ import { inWorkspace } from './shared/workspace.ts';
 export function check(request: Request): Promise<Result> {
   return conduct(request, async (run) => {
     const plan = await run.ask('planCheck');
-    run.raise(plan.flags);
-    for (const note of plan.notes) run.note(note);
+    run.learn(plan);
     await inWorkspace(run, { ...plan, asItIs: true }, (workspace) => runChecks(run, plan, workspace));
     return run.setback ?? { status: 'pass', reason: `${tally(run)} on the working tree, which clears no commit` };
   });

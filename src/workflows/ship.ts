@@ -1,38 +1,44 @@
 import { branchRecord, commitRecord, type Entry } from '../domain/record.ts';
 import type { Request, ShipOptions } from '../domain/request.ts';
 import type { Conclusion, Result } from '../domain/result.ts';
-import { short } from '../domain/text.ts';
-import { flagsQuestion } from '../gates/ship/questions.ts';
+import { count, short } from '../domain/text.ts';
+import { acceptanceOf, flagsQuestion, rejection } from '../gates/questions.ts';
 import { conduct } from './shared/conduct.ts';
 import { append } from './shared/judging.ts';
 import type { Run } from './shared/run.ts';
 import { type Turn, takeTurns } from './shared/turns.ts';
-import { rejection, write } from './shared/writes.ts';
+import { write } from './shared/writes.ts';
 
-/** Pushes a cleared commit, and opens or updates its pull request. */
+/** Pushes a cleared commit, opens or updates its pull request, and tells the tracker. */
 export function ship(request: Request<ShipOptions>): Promise<Result> {
   const { options, subject } = request;
   return conduct(request, async (run) => {
     const { remote, branch, github } = await run.ask('planShip');
-    run.result.flags = await run.ask('flagsBeforeShip', options);
+    const { flags, tracker } = await run.ask('clearanceToShip', options);
+    run.raise(flags);
     const turn = await takeTurns(run);
-    const rejected = await acceptFlags(run, turn);
-    if (rejected) return rejected;
+    const stopped = await acceptFlags(run, turn);
+    if (stopped) return stopped;
     await recordBypasses(run, options);
 
     Object.assign(run.result.detail, { remote, pull: null });
-    if (!(await write(run, turn, 'push', (name) => run.act('push', options, name)))) return run.setback as Conclusion;
-    const pushed = `Pushed ${short(subject.commit)} to ${remote}/${branch}`;
-    if (!github)
-      return { status: 'pass', reason: `${pushed}. No pull request was opened, because ${remote} is not on GitHub.` };
-
-    const opened = await write(run, turn, 'pull request', (name) => run.act('openPull', options, name));
+    const pushed = await write(run, turn, 'push', (name) => run.act('push', options, name));
+    const opened =
+      pushed && github && (await write(run, turn, 'pull request', (name) => run.act('openPull', options, name)));
     if (opened)
       await write(run, turn, 'commit status', (name) =>
         run.act('setStatus', { ...options, url: opened.pull?.url }, name),
       );
+    if (run.setback) return run.setback;
+
+    const at = `${run.result.startedAt?.slice(0, 19)}Z`;
+    if (tracker)
+      await run.perform(run.plan('action', 'ticket'), () => run.act('updateTracker', { ...options, at }, 'ticket'));
+    const pull = opened
+      ? `, and ${opened.reason}`
+      : `. No pull request was opened, because ${remote} is not on GitHub.`;
     const next = opened?.pull?.draft ? 'plimsoll ready' : null;
-    return run.setback ?? { status: 'pass', reason: `${pushed}, and ${opened?.reason}`, next };
+    return { status: 'pass', reason: `Pushed ${short(subject.commit)} to ${remote}/${branch}${pull}`, next };
   });
 }
 
@@ -44,7 +50,7 @@ export function ready(request: Request): Promise<Result> {
   });
 }
 
-/** Returns only if a person rejects them. */
+/** Returns a conclusion only if the person's answer ends the ship. */
 async function acceptFlags(run: Run, turn: Turn): Promise<Conclusion | undefined> {
   const { subject } = run.job;
   const open = run.result.flags.filter((flag) => !flag.accepted);
@@ -52,10 +58,16 @@ async function acceptFlags(run: Run, turn: Turn): Promise<Conclusion | undefined
   const decision = await turn.askPerson(flagsQuestion(subject, open));
   if (decision.option === 'reject') return { status: 'fail', reason: `The flags were ${rejection(decision)}` };
 
-  const acceptance: Entry = { kind: 'acceptance', run: run.id, flags: open.map(({ key }) => key), decision };
+  const acceptance: Entry = { kind: 'acceptance', run: run.id, ...acceptanceOf(open, decision) };
   await Promise.all([commitRecord(subject), branchRecord(subject)].map((record) => append(run, record, acceptance)));
-  for (const flag of open) flag.accepted = true;
-  return undefined;
+  for (const flag of open) flag.accepted = acceptance.flags.includes(flag.key);
+  const actionable = open.filter((flag) => !flag.accepted).length;
+  if (actionable === 0) return undefined;
+  return {
+    status: 'fail',
+    reason: `${count(actionable, 'actionable finding')} must be fixed before this ships.`,
+    next: 'plimsoll verify',
+  };
 }
 
 async function recordBypasses(run: Run, { bypasses }: ShipOptions): Promise<void> {

@@ -89,7 +89,7 @@ test('--failed runs only what did not pass, and a check that then passes is flak
   expect(again).toMatchObject({ status: 'pass', steps: [{ reused: true }, { reused: false, flaky: true }] });
   expect(step(again, 'steady')?.flaky).toBeUndefined();
   expect(out.lines('steady')).toHaveLength(1);
-  expect(await repo.read(again.detail.reports[0])).toMatch(/# reused from run verify-[^]*# flaky/);
+  expect(await repo.read(again.detail.reports[0])).toMatch(/# reused from run verify-[\s\S]*# flaky/);
   await plimsoll('ship');
   expect(github.pulls[0]?.body).toMatch(/`shaky` \| pass, flaky/);
   await plimsoll('verify');

@@ -1,8 +1,9 @@
 import { Option } from 'commander';
 import { Refusal } from '../../domain/errors.ts';
-import type { Hold } from '../../domain/hold.ts';
+import { CLASSES, type Hold } from '../../domain/hold.ts';
 import type { Result } from '../../domain/result.ts';
 import { attend } from '../attend.ts';
+import { askClasses, readClasses } from '../classify.ts';
 import type { Command, Invocation } from '../command.ts';
 import { type Waiting, waitOption } from '../options.ts';
 
@@ -10,6 +11,7 @@ interface Options extends Waiting {
   reason?: string;
   unattended?: boolean;
   option?: string;
+  classify?: string[];
 }
 
 const shared = (): Option[] => [
@@ -21,9 +23,24 @@ const shared = (): Option[] => [
 export const approve: Command<Options> = {
   usage: 'approve [run]',
   summary: 'say yes to what a run is held for, and follow it on',
-  options: [new Option('--option <name>', "one of the hold's options; default: its first"), ...shared()],
-  examples: ['approve --reason "the new lint script is intended"'],
-  run: (invocation) => answerHold(invocation, (hold) => invocation.options.option ?? hold.options[0]?.name ?? ''),
+  options: [
+    new Option('--option <name>', "one of the hold's options; default: the one that says yes"),
+    new Option('--classify <n=class...>', `a class for finding n, or for all: ${CLASSES.join(', ')}`),
+    ...shared(),
+  ],
+  examples: [
+    'approve --reason "the new lint script is intended"',
+    'approve --classify 1=noise 2=actionable --reason "the second is real"',
+  ],
+  run: (invocation) =>
+    answerHold(
+      invocation,
+      (hold) =>
+        invocation.options.option ??
+        hold.options.find(({ name }) => name === 'waive')?.name ??
+        hold.options[0]?.name ??
+        '',
+    ),
 };
 
 export const reject: Command<Options> = {
@@ -50,6 +67,11 @@ async function answerHold(invocation: Invocation<Options>, optionOf: (hold: Hold
   const via = options.unattended ? 'unattended' : screen.isTerminal ? 'terminal' : undefined;
   const mustAsk = screen.canAsk && hold.options.some(({ name, needsReason }) => name === option && needsReason);
   const reason = options.reason ?? (mustAsk ? await screen.ask('Why? ') : undefined);
-  await client.decide(session, hold, { option, reason, via });
+  const classes = options.classify
+    ? readClasses(options.classify, hold)
+    : option === 'approve'
+      ? await askClasses(screen, hold)
+      : undefined;
+  await client.decide(session, hold, { option, reason, via, classes });
   return attend(invocation, { run, joined: true, answered: hold.id });
 }

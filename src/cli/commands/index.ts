@@ -1,13 +1,16 @@
 import type { Command } from '../command.ts';
+import { answer } from './answer.ts';
 import { cancel } from './cancel.ts';
 import { check } from './check.ts';
 import { approve, reject } from './decide.ts';
 import { doctor } from './doctor.ts';
 import { engine } from './engine.ts';
+import { init } from './init.ts';
 import { logs } from './logs.ts';
 import { ready } from './ready.ts';
 import { resume } from './resume.ts';
 import { runs } from './runs.ts';
+import { security } from './security.ts';
 import { ship } from './ship.ts';
 import { show } from './show.ts';
 import { ui } from './ui.ts';
@@ -16,6 +19,7 @@ import { verify } from './verify.ts';
 /** In the order and groups of `--help`. */
 export const COMMANDS: Record<string, Command[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Runs:': [runs, show, logs, resume, cancel, approve, reject, ui],
-  'Setting up:': [doctor, engine],
+  'Other gates:': [security],
+  'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
+  'Setting up:': [init, doctor, engine],
 };

@@ -9,6 +9,7 @@ interface Options extends Waiting {
   ready?: boolean;
   skipVerify?: boolean;
   force?: boolean;
+  forceSecgate?: boolean;
   reason?: string;
 }
 
@@ -19,6 +20,7 @@ export const ship: Command<Options> = {
     new Option('--ready', 'open the pull request ready for review, not as a draft'),
     new Option('--skip-verify', 'ship without a passing verify, on the record'),
     new Option('--force', 'the same as --skip-verify'),
+    new Option('--force-secgate', 'ship without a passing security gate, on the record'),
     new Option('--reason <text>', 'why a gate is bypassed'),
     ...waitingOptions(),
   ],
@@ -26,7 +28,16 @@ export const ship: Command<Options> = {
   async run(invocation) {
     const { client, session, options } = invocation;
     const flag = (options.skipVerify && '--skip-verify') || (options.force && '--force');
-    const bypasses = bypass('verify', flag, 'PK_VERIFY_BYPASS', options.reason, session.env);
+    const bypasses = [
+      ...bypass('verify', flag, 'PK_VERIFY_BYPASS', options.reason, session.env),
+      ...bypass(
+        'security',
+        options.forceSecgate && '--force-secgate',
+        'PK_SECGATE_BYPASS',
+        options.reason,
+        session.env,
+      ),
+    ];
     return launch(
       invocation,
       await client.draftShip(session, { ready: options.ready, bypasses }, { base: options.base }),

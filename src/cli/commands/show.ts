@@ -8,8 +8,9 @@ export const show: Command = {
   async run(invocation) {
     const { client, session, screen, args } = invocation;
     const result = await client.view(session, args[0] ?? (await client.defaultRun(session)));
+    if (!result.hold || !screen.canAsk) return result;
     await screen.conclude(result);
-    if (result.hold) await showSignals(invocation, result.hold);
+    await showSignals(invocation, result.hold);
     return result;
   },
 };

@@ -3,7 +3,8 @@ import type { Subject } from '../../domain/subject.ts';
 import { shellWord, short } from '../../domain/text.ts';
 import type { Git } from '../../services/git/git.ts';
 import { Refs } from '../../services/git/refs.ts';
-import { type GitHubRepo, parseGitHubRemote } from '../../services/github/remote.ts';
+import type { GitHubRepo } from '../../services/github/remote.ts';
+import { gitHubRepoOf } from '../../services/github/repo.ts';
 
 export interface Destination {
   branch: string;
@@ -27,8 +28,8 @@ export async function destinationOf(git: Git, subject: Subject): Promise<Destina
   if (base !== trunk) await requirePushedBase(git, refs, subject, remote);
 
   const [repo, from] = await Promise.all([
-    gitHubRepo(git, refs, refs.trunkRemote ?? remote),
-    gitHubRepo(git, refs, remote),
+    gitHubRepoOf(git, refs, refs.trunkRemote ?? remote),
+    gitHubRepoOf(git, refs, remote),
   ]);
   if (!repo || !from) return { branch, remote };
   const fork = `${repo.owner}/${repo.repo}`.toLowerCase() !== `${from.owner}/${from.repo}`.toLowerCase();
@@ -47,13 +48,5 @@ async function requirePushedBase(git: Git, refs: Refs, subject: Subject, remote:
   throw new Refusal(
     `${cannot} has commits that are not on ${remote}. Ship ${base} first.`,
     `git switch ${shellWord(base)} && plimsoll verify --auto-ship`,
-  );
-}
-
-/** `url.<base>.insteadOf` can turn an alias into GitHub's address, or GitHub's address into a mirror's. */
-async function gitHubRepo(git: Git, refs: Refs, remote: string): Promise<GitHubRepo | undefined> {
-  return (
-    parseGitHubRemote(refs.setting(`remote.${remote}.url`) ?? '', git.env) ??
-    parseGitHubRemote(await git.text(['remote', 'get-url', '--', remote]), git.env)
   );
 }

@@ -55,14 +55,23 @@ function describeVerdict({ gate, tier, commit, base, mergeBase, run, steps }: Ve
   );
 }
 
-function describeStep({ status, reason, flaky, reused }: Step): string {
-  const remarks = [reason && clip(reason, 200), flaky && 'flaky: it failed earlier at this commit', reused && 'reused'];
+function describeStep({ status, reason, flaky, reused, agents = [] }: Step): string {
+  const players = new Set(agents.map(({ transport, model }) => `by ${transport} (model ${model})`));
+  const remarks = [
+    reason && clip(reason, 200),
+    flaky && 'flaky: it failed earlier at this commit',
+    reused && 'reused',
+    ...players,
+  ];
   return escapeMarkdown([status, ...remarks.filter(Boolean)].join(', '));
 }
 
 function describeFlag({ kind, message, key }: Flag, acceptances: readonly Acceptance[]): string {
-  const decision = acceptances.findLast((acceptance) => acceptance.flags.includes(key))?.decision;
-  const accepted = decision && ` Accepted by ${decision.by} (${decision.via}): ${clip(decision.reason, 300)}`;
+  const { decision, rulings } = acceptances.findLast((acceptance) => acceptance.flags.includes(key)) ?? {};
+  const ruling = rulings?.find(({ flag }) => flag.key === key);
+  const accepted =
+    decision &&
+    ` Accepted${ruling ? ` as ${ruling.as}` : ''} by ${decision.by} (${decision.via}): ${clip(decision.reason, 300)}`;
   return `${inlineCode(kind)} ${escapeMarkdown(clip(message, 300) + (accepted ?? ''))}`;
 }
 

@@ -1,7 +1,9 @@
 /** The writes of `ship` and `ready`. Each asks for clearance first, and does no harm if it is repeated after a crash. */
+
 import type { Grounds } from '../../domain/clearance.ts';
 import { Blocked, Refusal } from '../../domain/errors.ts';
-import { isTicket } from '../../domain/issue.ts';
+import { gitHubNumber, isTicket } from '../../domain/issue.ts';
+import { escapeMarkdown } from '../../domain/markdown.ts';
 import { branchRecord } from '../../domain/record.ts';
 import type { ShipOptions } from '../../domain/request.ts';
 import type { Flag } from '../../domain/result.ts';
@@ -9,7 +11,9 @@ import { count, oneLine, shellWord, short } from '../../domain/text.ts';
 import { connectGitHub, type GitHub, type Pull } from '../../services/github/client.ts';
 import { askClearance, refusalFor, requireClearance } from '../clearance.ts';
 import type { Context } from '../context.ts';
+import { fetchTicket, linearFor, readTicket } from '../ticket.ts';
 import { type Destination, destinationOf } from './destination.ts';
+import { cleared, issueOf } from './grounds.ts';
 import { renderSummary, withSummary } from './pull-body.ts';
 import { pushCommit } from './push.ts';
 
@@ -26,11 +30,14 @@ export function planShip({ git, subject }: Context): Promise<Destination> {
   return destinationOf(git, subject);
 }
 
-/** The flags on a commit whose gates have passed. Refuses any other commit. */
-export async function flagsBeforeShip(context: Context, options: ShipOptions): Promise<Flag[]> {
+/** What is left to do for a commit whose gates have passed. Refuses any other commit. */
+export async function clearanceToShip(
+  context: Context,
+  options: ShipOptions,
+): Promise<{ flags: Flag[]; tracker: boolean }> {
   const answer = await askClearance(context, { waived: options.bypasses.map(({ gate }) => gate) });
   if ('reason' in answer) throw refusalFor(answer, 'ship', context.subject.commit);
-  return answer.flags;
+  return { flags: answer.flags, tracker: (await linearFor(context, issueOf(context, answer))) !== undefined };
 }
 
 /** The ship of this branch that was asked for just before this one. */
@@ -100,10 +107,6 @@ export async function markReady(context: Context): Promise<Written> {
   return { reason: `${pull.url} is ready for review`, pull: described({ ...pull, draft: false }) };
 }
 
-function cleared(context: Context, { bypasses }: ShipOptions): Promise<Grounds> {
-  return requireClearance(context, 'ship', { waived: bypasses.map(({ gate }) => gate) });
-}
-
 async function forge(
   context: Context,
 ): Promise<NonNullable<Destination['github']> & { github: GitHub; head: { owner: string; branch: string } }> {
@@ -113,13 +116,25 @@ async function forge(
   return { ...place, github: await connectGitHub(context.env), head: { owner: place.owner, branch } };
 }
 
-async function heading(context: Context, { verdicts }: Grounds): Promise<{ title: string; opening: string }> {
+async function heading(context: Context, grounds: Grounds): Promise<{ title: string; opening: string }> {
   const { git, subject, masker } = context;
-  const issue = verdicts[0]?.issue ?? context.issue;
-  if (isTicket(issue)) return { title: `${issue}: ${subject.branch}`, opening: `Closes ${issue}` };
+  const issue = issueOf(context, grounds);
+  const number = gitHubNumber(issue);
+  if (number === undefined && isTicket(issue)) {
+    const title = await ticketTitle({ ...context, issue });
+    return {
+      title: `${issue}: ${title ?? subject.branch}`,
+      opening: `Closes ${issue}${title ? ` — ${escapeMarkdown(title)}` : ''}`,
+    };
+  }
   const subjects = await git.text(['log', '--reverse', '--format=%s', `${subject.mergeBase}..${subject.commit}`]);
   const title = oneLine(await masker.text(subjects.split('\n')[0] || String(subject.branch)));
-  return { title, opening: /^\d+$/.test(issue) ? `Closes #${issue}` : '' };
+  return { title, opening: number === undefined ? '' : `Closes #${number}` };
+}
+
+async function ticketTitle(context: Context): Promise<string | undefined> {
+  const { ticket } = await fetchTicket(context, {});
+  return ticket === null ? undefined : oneLine((await readTicket(context, ticket)).title);
 }
 
 function described({ number, url, draft }: Pull): PullRequest {

@@ -1,15 +1,17 @@
 import { touchedPaths } from '../../domain/files.ts';
-import type { VerifyOptions } from '../../domain/request.ts';
 import type { Flag, Outcome } from '../../domain/result.ts';
-import { isBelow, type Tier } from '../../domain/tier.ts';
+import type { Tier } from '../../domain/tier.ts';
 import type { Workspace } from '../../domain/workspace.ts';
+import { userAgents } from '../../policy/casting.ts';
 import { matcher } from '../../policy/paths.ts';
+import { securityCategories } from '../../policy/sources.ts';
 import { keyOf } from '../../services/digest.ts';
 import { statusOf } from '../../services/git/status.ts';
 import { changesBetween } from '../../services/git/trees.ts';
 import { runCommand } from '../command.ts';
 import type { Context } from '../context.ts';
-import { flag } from '../flags.ts';
+import { flag, missingCategories } from '../flags.ts';
+import { hasTracker } from '../ticket.ts';
 import { ruleFlags } from './rule-flags.ts';
 import { workFlags } from './work-flags.ts';
 
@@ -33,26 +35,38 @@ export interface CheckPlan {
 }
 
 export interface VerifyPlan extends CheckPlan {
-  tier: Tier;
+  /** As the policy states it. */
+  tier?: Tier;
+  /** Whether there is a tracker to ask for the ticket. */
+  tracker: boolean;
   gates: string[];
+  /** Gates that also run, and whose failure is only a flag here. */
+  advisory: string[];
+  budgeted: boolean;
 }
 
-export async function planVerify(context: Context, options: VerifyOptions): Promise<VerifyPlan> {
-  const { git, subject, policy, governing } = context;
+export async function planVerify(context: Context): Promise<VerifyPlan> {
+  const { git, subject, policy, governing, env } = context;
   const changes = await changesBetween(git, subject.mergeBase, subject.commit);
-  const [plan, ...flags] = await Promise.all([
+  const [plan, work, rules, tracker, categories] = await Promise.all([
     planChecks(context, touchedPaths(changes)),
     workFlags(context),
     ruleFlags(context, changes),
+    hasTracker(context),
+    securityCategories(git, subject, policy),
+    // A fault in the user's own file is refused now, and not after the checks.
+    userAgents(env),
   ]);
-  const stated = governing.tier;
-  const tier = options.tier ?? stated ?? 'standard';
-  if (stated && isBelow(tier, stated)) {
-    plan.flags.push(
-      flag('tier-lowered', `Verified at tier ${tier}, below the stated ${stated}.`, subject.commit, tier),
-    );
-  }
-  return { ...plan, tier, gates: policy.gates, flags: [...flags.flat(), ...plan.flags] };
+  const missing = categories === undefined && policy.security.categories ? [missingCategories(context)] : [];
+  return {
+    ...plan,
+    tier: governing.tier,
+    tracker,
+    gates: policy.gates,
+    advisory: categories === undefined || policy.gates.includes('security') ? [] : ['security'],
+    budgeted: Object.keys(policy.budget).length > 0,
+    flags: [...work, ...rules, ...missing, ...plan.flags],
+  };
 }
 
 /** For `check`: the diff is the working tree's. With no base or no change to go by, every check runs. */

@@ -5,12 +5,16 @@ import type { Subject } from '../../domain/subject.ts';
 import { oneLine } from '../../domain/text.ts';
 import type { Tier } from '../../domain/tier.ts';
 
+/** By role. */
+export type ReviewReports = Record<string, string | undefined>;
+
 export interface Facts {
   issue: string;
   stamp: string;
   tier: Tier;
   subject: Subject;
-  result: Pick<Result, 'status' | 'reason' | 'next' | 'steps' | 'flags'>;
+  result: Pick<Result, 'status' | 'reason' | 'next' | 'steps' | 'flags' | 'startedAt'>;
+  reviews: ReviewReports;
   /** The output of each command, by the digest of its log. */
   outputs: Record<string, string>;
 }
@@ -21,7 +25,11 @@ export interface EvidenceFile {
   rows: { step: Step; line: number }[];
 }
 
-export function renderEvidence({ issue, stamp, tier, subject, result, outputs }: Facts): EvidenceFile {
+/** The checks come first and all remarks last, so that a check's line is known before the reviews that cite it. */
+export function renderEvidence(
+  facts: Omit<Facts, 'result' | 'reviews'> & { result: Pick<Result, 'steps' | 'flags'> },
+): EvidenceFile {
+  const { issue, stamp, tier, subject, result, outputs } = facts;
   const lines = [
     `# /verify evidence — ${issue}`,
     `# stamp: ${stamp}`,
@@ -32,31 +40,24 @@ export function renderEvidence({ issue, stamp, tier, subject, result, outputs }:
     '',
   ];
   const rows: EvidenceFile['rows'] = [];
-  for (const step of result.steps) {
-    if (step.command === undefined) continue;
-    if (step.log === undefined) {
-      lines.push(`# not run: ${oneLine(step.command)} (${oneLine(step.reason ?? step.status)})`, '');
-      continue;
-    }
-    rows.push({ step, line: lines.push(`==> $ ${oneLine(step.command)}`) });
-    const output = outputs[step.log]?.replace(/\n$/, '');
+  const ran = result.steps.filter((step) => step.log !== undefined && step.command !== undefined);
+  for (const step of [...ran.filter(({ kind }) => kind === 'check'), ...ran.filter(({ kind }) => kind !== 'check')]) {
+    rows.push({ step, line: lines.push(`==> $ ${oneLine(step.command ?? '')}`) });
+    const output = outputs[step.log ?? '']?.replace(/\n$/, '');
     // Output that looks like one of this file's own rows is indented, so that it cannot pass for one.
     for (const line of output ? output.split('\n') : [])
       lines.push(line.replace(/^(?===> \$|exit:|duration:|FLAG:|# sha:)/, ' '));
-    lines.push(
-      `exit: ${exitOf(step)}`,
-      `duration: ${secondsOf(step)}`,
-      ...remarksOn(step).map((remark) => `# ${remark}`),
-      '',
-    );
+    lines.push(`exit: ${exitOf(step)}`, `duration: ${secondsOf(step)}`, '');
   }
+  for (const step of result.steps)
+    lines.push(...remarksOn(step).map((remark) => `# ${remark} (${oneLine(step.name)})`));
   for (const { kind, message } of result.flags)
     lines.push(`FLAG: ${kind === 'work-marker' ? '/work marker' : kind} — ${message}`);
   return { text: `${lines.join('\n').trimEnd()}\n`, rows };
 }
 
 export function renderRealityCheck(facts: Facts, evidence: EvidenceFile): string {
-  const { issue, stamp, tier, subject, result } = facts;
+  const { issue, stamp, tier, subject, result, reviews } = facts;
   const passed = result.status === 'pass';
   const commands = evidence.rows.map(({ step, line }) => [
     inlineCode(step.command ?? ''),
@@ -82,12 +83,10 @@ export function renderRealityCheck(facts: Facts, evidence: EvidenceFile): string
     '## Gate results',
     table(['Command', 'Exit', 'Duration', 'Anchor'], commands),
     bullets(remarks),
-    '## QA verdict',
-    'Not run.',
-    '## Antagonistic review',
-    'Not run.',
-    '## Migration review',
-    'No migration files in diff.',
+    reviews.qa ?? '## QA verdict\n\nNot run.',
+    reviews.adversary ?? '## Antagonistic review\n\nNot run.',
+    reviews.migration ??
+      `## Migration review\n\n${result.steps.some(({ name }) => name === 'migration review') ? 'Not run.' : 'No migration files in diff.'}`,
     '## Flags surfaced',
     bullets(flags) || 'none',
     '## Status reasoning',

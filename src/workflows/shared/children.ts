@@ -33,7 +33,12 @@ export function followChildHolds(run: Run): void {
 /** Runs another gate on the same subject. The parent gives up its leases, since the child may need them. */
 export async function runChild(run: Run, slot: Slot, gate: string, options: unknown): Promise<Result> {
   await releaseAll(run);
-  const request: Request = { ...run.request, gate, options };
+  const request: Request = {
+    ...run.request,
+    gate,
+    options,
+    spent: { calls: run.agentCalls, grants: run.agents.grants },
+  };
   const workflowId = childId(run.id, gate);
   slot.step.run = workflowId;
   try {
@@ -47,6 +52,11 @@ export async function runChild(run: Run, slot: Slot, gate: string, options: unkn
     run.result.decisions.push(...result.decisions);
     for (const note of result.notes) run.note(note);
     run.result.detail[gate] = result.detail;
+    const calls = result.steps.flatMap((step) => step.agents ?? []);
+    if (calls.length > 0) slot.step.agents = calls;
+    run.agents.grants += result.decisions.filter(
+      ({ kind, option }) => kind === 'budget' && option === 'approve',
+    ).length;
     return result;
   } finally {
     run.holds = run.holds.filter((hold) => !isWithin(hold.run, workflowId));
@@ -54,8 +64,11 @@ export async function runChild(run: Run, slot: Slot, gate: string, options: unkn
 }
 
 /** A child's result as a step of its parent. A child that refused checked nothing. */
-export function outcomeOf({ status, reason, findings, flags }: Result): Outcome {
-  return { status: status === 'pass' || status === 'fail' ? status : 'error', reason, findings, flags };
+export function outcomeOf({ status, reason, next, findings, flags }: Result): Outcome {
+  // After an error it is the parent that is resumed.
+  const ending =
+    status === 'pass' || status === 'fail' ? { status, next: next ?? undefined } : { status: 'error' as const };
+  return { ...ending, reason, findings, flags };
 }
 
 /** Runs steps side by side. Once one has not passed, nobody is kept waiting to answer for the others. */

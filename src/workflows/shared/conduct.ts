@@ -2,6 +2,7 @@ import { CancellationScope, CancelledFailure, defineQuery, setHandler } from '@t
 import { RESULT_QUERY } from '../../domain/hold.ts';
 import type { Request } from '../../domain/request.ts';
 import type { Conclusion, Result } from '../../domain/result.ts';
+import { short } from '../../domain/text.ts';
 import { announce, announceHolds } from './announce.ts';
 import { stopOf } from './calls.ts';
 import { followChildHolds } from './children.ts';
@@ -19,6 +20,11 @@ export async function conduct(request: Request, protocol: (run: Run) => Promise<
   let conclusion: Conclusion;
   try {
     run.settings = await run.ask('begin');
+    const { snapshotOf } = request.subject;
+    if (snapshotOf)
+      run.note(
+        `The checkout is unclean, so this is about a snapshot of the working tree on top of ${short(snapshotOf)}.`,
+      );
     conclusion = await protocol(run);
   } catch (error) {
     const { kind, message, next } = stopOf(error);

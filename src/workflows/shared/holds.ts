@@ -63,8 +63,8 @@ async function firstValidAnswer(run: Run, hold: Hold): Promise<Decision> {
     }
     const vetted = await run.ask('vetAnswer', { ...answer, hold: hold.id });
     if (vetted) {
-      const { option, via = 'signal' } = answer;
-      return { hold: hold.id, kind: hold.kind, option, via, ...vetted, at: new Date().toISOString() };
+      const { option, via = 'signal', classes, reply } = answer;
+      return { hold: hold.id, kind: hold.kind, option, via, ...vetted, classes, reply, at: new Date().toISOString() };
     }
     ignore(run, 'its token is missing, or is not for this hold and option');
   }

@@ -1,5 +1,6 @@
 import { workflowInfo } from '@temporalio/workflow';
 import type { Settings } from '../../activities/run-steps.ts';
+import type { AgentCall } from '../../domain/agent.ts';
 import { commandFor, type Hold } from '../../domain/hold.ts';
 import type { KeptStep } from '../../domain/record.ts';
 import type { Job, Request } from '../../domain/request.ts';
@@ -14,6 +15,7 @@ import {
   uniqueFlags,
   worstStep,
 } from '../../domain/result.ts';
+import { baseOption } from '../../domain/subject.ts';
 import { clip, oneLine, shellWord } from '../../domain/text.ts';
 import type { Memory } from '../../gates/recall.ts';
 import { act, ask, type Input, type Output, type StepName, stopOf } from './calls.ts';
@@ -32,7 +34,7 @@ export class Run {
   readonly job: Job;
   readonly result: Result;
   settings: Settings = { unattended: false, notify: false, tokens: true };
-  memory: Memory = { passed: [], failed: [] };
+  memory: Memory = { passed: [], failed: [], replies: [] };
   /** The steps that have ended, as the commit's record keeps them. */
   readonly kept: KeptStep[] = [];
   /** Its own and its children's, oldest first. */
@@ -40,14 +42,17 @@ export class Run {
   /** Signals that have yet to be read. */
   readonly answers: { hold: string; payload: unknown }[] = [];
   readonly leases = new Set<string>();
+  /** How many agents are at work, how often the budget was granted again, and the hold that asks for that. */
+  readonly agents: { running: number; grants: number; asking?: Promise<void> };
   /** What it waits for, when that is no step and no person. */
   waiting?: string;
   /** Work that must be done however the run ends, last added first. */
   readonly beforeClose: ((ending: Conclusion & { cancelled: boolean }) => Promise<void>)[] = [];
 
   constructor(readonly request: Request) {
-    const { gate, subject, checkout, issue, environment } = request;
-    this.job = { gate, subject, checkout, issue, environment };
+    const { gate, subject, checkout, issue, environment, agent, spent } = request;
+    this.job = { gate, subject, checkout, issue, environment, agent };
+    this.agents = { running: 0, grants: spent?.grants ?? 0 };
     const startedAt = workflowInfo().startTime.toISOString();
     this.result = resultOf(gate, { status: 'running', reason: 'running', ...identityOf(this.id, this.job), startedAt });
   }
@@ -108,6 +113,16 @@ export class Run {
     if (!this.result.notes.includes(note)) this.result.notes.push(note);
   }
 
+  learn({ flags, notes }: { flags: readonly Flag[]; notes: readonly string[] }): void {
+    this.raise(flags);
+    for (const note of notes) this.note(note);
+  }
+
+  /** All that counts against the budget: its own launches, its children's, and its parent's before it began. */
+  get agentCalls(): AgentCall[] {
+    return [...(this.request.spent?.calls ?? []), ...this.result.steps.flatMap((step) => step.agents ?? [])];
+  }
+
   /** What the steps so far come to, if it is not a pass. */
   get setback(): Conclusion | undefined {
     const step = worstStep(this.result.steps.filter(({ status }) => status !== 'held'));
@@ -115,12 +130,9 @@ export class Run {
     const status = step.status === 'fail' ? 'fail' : 'error';
     const name = clip(oneLine(step.name), 80);
     const reason = step.log ? `${step.kind} '${name}' ${step.reason}` : `${name}: ${step.reason}`;
-    if (step.log) return { status, reason, next: `plimsoll logs --step ${shellWord(step.name)}` };
-    return {
-      status,
-      reason,
-      next: status === 'fail' ? `plimsoll show ${step.run ?? this.id}` : `plimsoll resume ${this.id}`,
-    };
+    const again =
+      status === 'fail' ? `plimsoll ${this.job.gate}${baseOption(this.job.subject)}` : `plimsoll resume ${this.id}`;
+    return { status, reason, next: step.next ?? (step.log ? `plimsoll logs --step ${shellWord(step.name)}` : again) };
   }
 
   /** The hold that people are shown: none while any step can still go on without them. */
@@ -137,14 +149,15 @@ export class Run {
   }
 
   private end<T extends Outcome>(slot: Slot, outcome: T): T {
-    const { status, reason, exitCode, ms, tail, log, flaky, findings = [], flags = [] } = outcome;
-    Object.assign(slot.step, { status, reason, exitCode, ms, tail, log, flaky });
+    const { status, reason, next, exitCode, ms, tail, log, flaky, findings = [], flags = [] } = outcome;
+    Object.assign(slot.step, { status, reason, next, exitCode, ms, tail, log, flaky });
+    Object.assign(this.result.detail, outcome.detail);
     this.result.findings.push(...findings);
     this.raise(flags);
     this.kept.push({
       step: { ...slot.step, tail: undefined },
       key: slot.key ?? '',
-      outcome: { ...outcome, tail: undefined },
+      outcome: slot.key ? { ...outcome, tail: undefined } : { status },
     });
     return outcome;
   }

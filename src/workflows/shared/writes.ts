@@ -1,6 +1,6 @@
 import { Fault } from '../../domain/errors.ts';
-import type { Decision } from '../../domain/hold.ts';
-import { blockedQuestion } from '../../gates/ship/questions.ts';
+
+import { blockedQuestion, rejection } from '../../gates/questions.ts';
 import type { Written } from '../../gates/ship/steps.ts';
 import { stopOf } from './calls.ts';
 import { askPerson } from './holds.ts';
@@ -40,8 +40,4 @@ export async function write(
     throw new Fault(`still blocked after ${MOST_RETRIES} retries`);
   });
   return written;
-}
-
-export function rejection({ by, reason }: Decision): string {
-  return `rejected by ${by}${reason && `: ${reason}`}`;
 }

@@ -1,0 +1,15 @@
+import type { Role } from '../agents/role.ts';
+import type { RoleName } from '../domain/gates.ts';
+import { challenger, security } from './security/roles.ts';
+import { adversary } from './verify/adversary/role.ts';
+import { migration } from './verify/migration/role.ts';
+import { qa } from './verify/qa/role.ts';
+
+/** Every role, under the name that the policy knows it by. */
+export const roles: Record<RoleName, Role> = {
+  qa,
+  adversary,
+  migration,
+  security,
+  challenger,
+};
