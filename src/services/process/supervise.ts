@@ -38,12 +38,14 @@ const TICK_MS = 100;
 /**
  * Stands between the worker and a command, so that the command cannot outlive the worker and its exit code can.
  * File 3 is the leash: a socket whose other end closes when the worker lets go, or is killed.
- * Output passes through `cat` because Node's pipes are sockets, on which `> /dev/stderr` fails.
+ * Output passes through `cat` because Node's pipes are sockets, on which `> /dev/stderr` fails. With the worker gone it
+ * is discarded: a broken pipe could end the command before the leash does, with an exit code that looks like its own.
  */
 const WRAPPER = `
 receipt=$1 input=$2 merge=$3; shift 3
-exec 4> >(command -p cat 3<&-)
-if [ "$merge" ]; then exec 5>&4; else exec 5> >(exec >&2 3<&- 4>&-; command -p cat); fi
+relay() { command -p cat || command -p cat >/dev/null; }
+exec 4> >(exec 3<&-; relay)
+if [ "$merge" ]; then exec 5>&4; else exec 5> >(exec >&2 3<&- 4>&-; relay); fi
 exec >/dev/null 2>&1
 set -m
 "$@" <"$input" >&4 2>&5 3<&- 4>&- 5>&- &

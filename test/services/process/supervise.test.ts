@@ -183,3 +183,14 @@ test('the exit code reaches the receipt without the worker', async ({ bench }) =
   await vi.waitUntil(() => endingIn(bench.receipt), PATIENCE).finally(() => worker.kill('SIGKILL'));
   expect(await endingIn(bench.receipt)).toBe(7);
 });
+
+// A dying worker closes a command's output and its leash in no fixed order. Here the output goes first.
+test.for([true, false])(
+  "losing its reader does not become a command's exit code (merged: %s)",
+  async (merge, { bench }) => {
+    const read: Launch['read'] = async (...streams) => {
+      for (const stream of streams) stream.destroy();
+    };
+    expect(await bench.run('seq 300000 && seq 300000 >&2', { merge, read })).toMatchObject({ ending: 0 });
+  },
+);
