@@ -1,9 +1,10 @@
-import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, Refusal } from '../domain/errors.ts';
+import { Refusal } from '../domain/errors.ts';
 import { nearest } from '../domain/nearest.ts';
 import type { Result, Step } from '../domain/result.ts';
 import { shellWord, some } from '../domain/text.ts';
+import { unlessMissing } from '../services/disk.ts';
 import { liveLog } from '../services/home.ts';
 import { view } from './runs.ts';
 import type { Session } from './session.ts';
@@ -35,7 +36,7 @@ export async function* logsOf(
     return true;
   };
   let found = false;
-  for (let index = 0, start = 0; ; ) {
+  for (let index = 0, reader = new LogReader(); ; ) {
     const step = result.steps[index];
     if (!step) {
       if (await waiting()) continue;
@@ -45,23 +46,35 @@ export async function* logsOf(
     if (hasLog(step, options.step)) {
       found = true;
       const file = step.log ? session.artifacts.locate(step.log) : liveLog(session.home, run, index);
-      if (step.log && start === 0) yield { step, chunk: Buffer.alloc(0) };
-      for await (const chunk of readFrom(file, start)) {
-        start += chunk.length;
-        yield { step, chunk };
-      }
+      // A step that printed nothing is still named.
+      if (step.log) yield { step, chunk: Buffer.alloc(0) };
+      for await (const chunk of reader.newIn(file)) yield { step, chunk };
       if ((step.status === 'pending' || step.status === 'running') && (await waiting())) continue;
     }
-    [index, start] = [index + 1, 0];
+    [index, reader] = [index + 1, new LogReader()];
   }
 }
 
-async function* readFrom(file: string, start: number): AsyncIterable<Buffer> {
-  try {
-    yield* createReadStream(file, { start });
-  } catch (error) {
-    // A step that has not begun has no log, and one that has just ended has moved it to the store.
-    if (codeOf(error) !== 'ENOENT') throw error;
+/** Keeps a place in one step's output, which moves to the store at its end and starts afresh after a crash. */
+class LogReader {
+  #offset = 0;
+  #last: Buffer = Buffer.alloc(0);
+
+  async *newIn(path: string): AsyncIterable<Buffer> {
+    // A step that has not begun has no log, and one that has just ended has moved it.
+    const file = await unlessMissing(open(path));
+    if (!file) return;
+    try {
+      const { length } = this.#last;
+      const { buffer } = await file.read(Buffer.alloc(length), 0, length, this.#offset - length);
+      if (!buffer.equals(this.#last)) [this.#offset, this.#last] = [0, Buffer.alloc(0)];
+      for await (const chunk of file.createReadStream({ start: this.#offset, autoClose: false })) {
+        [this.#offset, this.#last] = [this.#offset + chunk.length, chunk];
+        yield chunk;
+      }
+    } finally {
+      await file.close();
+    }
   }
 }
 

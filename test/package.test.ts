@@ -1,0 +1,38 @@
+import { cp, readdir, symlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect } from 'vitest';
+import { test } from './support/engine.ts';
+import { cli, ROOT } from './support/plimsoll.ts';
+
+test('the tarball, beside only its production dependencies, verifies a branch', async ({ repo, plimsoll, out }) => {
+  // Packing builds, and other tests are using this checkout's build.
+  const source = out.path('source');
+  const names = (await readdir(ROOT)).filter((name) => !['.git', 'dist', 'node_modules', 'test'].includes(name));
+  for (const name of names) await cp(join(ROOT, name), join(source, name), { recursive: true });
+  await symlink(join(ROOT, 'node_modules'), join(source, 'node_modules'));
+  const { stdout } = await execa('npm', ['pack', '--silent', '--pack-destination', out.dir], { cwd: source });
+  await execa('tar', ['-xzf', stdout], { cwd: out.dir });
+
+  // The lock file lets npm install from its cache, so that this needs no network.
+  const installed = out.path('package');
+  await cp(join(ROOT, 'package-lock.json'), join(installed, 'package-lock.json'));
+  await execa('npm', ['ci', '--omit=dev', '--prefer-offline', '--ignore-scripts', '--no-audit'], { cwd: installed });
+  expect(await readdir(join(installed, 'node_modules'))).not.toContain('vitest');
+
+  const commit = await repo.begin({ checks: ['true'] });
+  const packed = cli(repo.dir, plimsoll.env, join(installed, 'dist/plimsoll.js'));
+  expect(await packed('verify', '--auto-ship')).toMatchObject({ status: 'pass', commit });
+  expect(await repo.pushed()).toBe(commit);
+});
+
+test('the example shows a failure, the fix, a hold and the ship, and leaves nothing behind', async ({
+  plimsoll,
+  out,
+}) => {
+  const demo = cli(out.dir, { ...plimsoll.env, TMPDIR: out.dir }, join(ROOT, 'scripts/demo.mjs'));
+  const { all, exitCode } = await demo.spawn();
+  expect(exitCode, all).toBe(0);
+  expect(all).toMatch(/^FAIL .*^PASS .*^HELD .*^PASS Pushed .*verified commit: [0-9a-f]{40}/ms);
+  expect((await readdir(out.dir)).filter((name) => name.startsWith('plimsoll-'))).toEqual([]);
+});
