@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { matcher, upwards } from '../gates/verify/recipes/paths.ts';
+import { matcher, upwards } from '../services/recipes/paths.ts';
 import type { Project } from './project.ts';
 
 const SAMPLES = ['.env.example', '.env.sample', '.env.template', '.env.dist'];

@@ -1,5 +1,5 @@
 import { clip } from '../domain/text.ts';
-import { UNKNOWN } from '../gates/verify/recipes/paths.ts';
+import { UNKNOWN } from '../services/recipes/paths.ts';
 import type { Candidate } from './candidate.ts';
 import {
   canFail,

@@ -3,9 +3,9 @@ import { parse as parseToml } from 'smol-toml';
 import { parse as parseYaml } from 'yaml';
 import type { Files } from '../domain/files.ts';
 import { clip, normaliseText, oneLine } from '../domain/text.ts';
-import { asObject } from '../gates/verify/recipes/manifests.ts';
-import { upwards } from '../gates/verify/recipes/paths.ts';
-import { Tree } from '../gates/verify/recipes/tree.ts';
+import { asObject } from '../services/recipes/manifests.ts';
+import { upwards } from '../services/recipes/paths.ts';
+import { Tree } from '../services/recipes/tree.ts';
 
 export type Data = Record<string, unknown>;
 

@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
 import { proposePolicy } from '../../src/init/propose.ts';
 import { parsePolicy } from '../../src/policy/parse.ts';
-import { filesOf } from '../gates/verify/recipes/branch.ts';
+import { filesOf } from '../services/recipes/branch.ts';
 
-export { manifest } from '../gates/verify/recipes/branch.ts';
+export { manifest } from '../services/recipes/branch.ts';
 
 export const CI = '.github/workflows/ci.yml';
 

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { failOnListed } from '../../src/init/commands/read-only.ts';
 import { proposePolicy } from '../../src/init/propose.ts';
 import { shell } from '../../src/services/process/supervise.ts';
-import { filesOf } from '../gates/verify/recipes/branch.ts';
+import { filesOf } from '../services/recipes/branch.ts';
 import { findProgram, need } from '../support/needs.ts';
 import { Repo, scratchFolder } from '../support/repo.ts';
 import { manifest } from './proposal.ts';

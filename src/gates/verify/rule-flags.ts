@@ -5,9 +5,9 @@ import { clip, oneLine, plain, some } from '../../domain/text.ts';
 import { filesNamedBy, matcher } from '../../policy/paths.ts';
 import { isPolicyFile } from '../../policy/sources.ts';
 import { filesAt, patchBetween } from '../../services/git/trees.ts';
+import { changedRecipes } from '../../services/recipes/changes.ts';
 import type { Context } from '../context.ts';
 import { flag } from '../flags.ts';
-import { changedRecipes } from './recipes/changes.ts';
 
 /** Past this many protected files, one flag stands for them all. */
 const MOST_PROTECTED = 20;

@@ -1,6 +1,6 @@
 /** What makes a program unfit to be a check. */
 import { posix } from 'node:path';
-import { resolvePath } from '../../gates/verify/recipes/paths.ts';
+import { resolvePath } from '../../services/recipes/paths.ts';
 import { dig, type Project, textOf } from '../project.ts';
 import type { Call } from './trace.ts';
 

@@ -1,7 +1,7 @@
 /** What a command is called, and what that says of its purpose. */
 import { posix } from 'node:path';
 import { parseShell, wordText } from '../../domain/shell.ts';
-import { Options } from '../../gates/verify/recipes/options.ts';
+import { Options } from '../../services/recipes/options.ts';
 import type { Candidate } from '../candidate.ts';
 import type { Project } from '../project.ts';
 import type { Kind } from './tools.ts';

@@ -1,7 +1,7 @@
 /** The commands behind a task of tox, Hatch, PDM or Poe. */
 import { posix } from 'node:path';
 import { shellWord } from '../../domain/text.ts';
-import { Options } from '../../gates/verify/recipes/options.ts';
+import { Options } from '../../services/recipes/options.ts';
 import { dig, listOf, type Project, textsOf } from '../project.ts';
 
 export async function pythonTasks(project: Project, words: string[], cwd: string): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { shellWord } from '../../domain/text.ts';
-import { UNKNOWN } from '../../gates/verify/recipes/paths.ts';
+import { UNKNOWN } from '../../services/recipes/paths.ts';
 import { hasCheckOption, isWatchOption, isWriteOption } from './hazards.ts';
 import type { Call } from './trace.ts';
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Environment } from '../../domain/files.ts';
 import { type Command, parseShell, type Word, wordText } from '../../domain/shell.ts';
-import { resolvePath } from '../../gates/verify/recipes/paths.ts';
+import { resolvePath } from '../../services/recipes/paths.ts';
 
 export interface Piece {
   run: string;

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { Options } from '../../gates/verify/recipes/options.ts';
-import { followProgram } from '../../gates/verify/recipes/programs.ts';
-import { followShell } from '../../gates/verify/recipes/shell-scripts.ts';
-import { type Invocation, Trail } from '../../gates/verify/recipes/trail.ts';
-import { TooMuchToFollow } from '../../gates/verify/recipes/tree.ts';
+import { Options } from '../../services/recipes/options.ts';
+import { followProgram } from '../../services/recipes/programs.ts';
+import { followShell } from '../../services/recipes/shell-scripts.ts';
+import { type Invocation, Trail } from '../../services/recipes/trail.ts';
+import { TooMuchToFollow } from '../../services/recipes/tree.ts';
 import type { Project } from '../project.ts';
 import { pythonTasks } from './python-tasks.ts';
 import { type Tool, toolOf } from './tools.ts';

@@ -1,7 +1,7 @@
 /** Each environment is made inside the project's folder, so that a private worktree never imports from the checkout. */
 import { posix } from 'node:path';
 import { shellWord } from '../../domain/text.ts';
-import { upwards } from '../../gates/verify/recipes/paths.ts';
+import { upwards } from '../../services/recipes/paths.ts';
 import { programsOf } from '../commands/tools.ts';
 import { type Data, dig, entriesOf, keysOf, type Project, textsOf } from '../project.ts';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { upwards } from '../../gates/verify/recipes/paths.ts';
+import { upwards } from '../../services/recipes/paths.ts';
 import type { Candidate, Source } from '../candidate.ts';
 import { dig } from '../project.ts';
 

@@ -1,8 +1,8 @@
 import type { Environment } from '../../domain/files.ts';
 import { simpleCommands } from '../../domain/shell.ts';
 import { clip, oneLine } from '../../domain/text.ts';
-import { Options } from '../../gates/verify/recipes/options.ts';
-import { resolvePath } from '../../gates/verify/recipes/paths.ts';
+import { Options } from '../../services/recipes/options.ts';
+import { resolvePath } from '../../services/recipes/paths.ts';
 import { type Candidate, originOf } from '../candidate.ts';
 import { runsHooks, startsService } from '../commands/hazards.ts';
 import { splitScript } from '../commands/split.ts';

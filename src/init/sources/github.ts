@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { resolvePath } from '../../gates/verify/recipes/paths.ts';
+import { resolvePath } from '../../services/recipes/paths.ts';
 import type { Candidate, Source } from '../candidate.ts';
 import { namesShipping } from '../commands/names.ts';
 import { type Data, dig, entriesOf, keysOf, listOf, type Project, textOf, textsOf } from '../project.ts';

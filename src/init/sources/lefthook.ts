@@ -1,4 +1,4 @@
-import { resolvePath } from '../../gates/verify/recipes/paths.ts';
+import { resolvePath } from '../../services/recipes/paths.ts';
 import type { Candidate, Source } from '../candidate.ts';
 import { dig, entriesOf, listOf, textOf, textsOf } from '../project.ts';
 

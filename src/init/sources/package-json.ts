@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { manifestIn, readJson } from '../../gates/verify/recipes/manifests.ts';
-import { selectPackages, workspaceAround } from '../../gates/verify/recipes/workspaces.ts';
+import { manifestIn, readJson } from '../../services/recipes/manifests.ts';
+import { selectPackages, workspaceAround } from '../../services/recipes/workspaces.ts';
 import type { Candidate, Source } from '../candidate.ts';
 import { nodeEnvironment } from '../environments/node.ts';
 import { dig, keysOf, type Project, textOf } from '../project.ts';

@@ -1,4 +1,4 @@
-import type { Files } from '../../../domain/files.ts';
+import type { Files } from '../../domain/files.ts';
 
 export class TooMuchToFollow extends Error {}
 

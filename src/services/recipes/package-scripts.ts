@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { shellWord } from '../../../domain/text.ts';
+import { shellWord } from '../../domain/text.ts';
 import { manifestIn, scriptsIn } from './manifests.ts';
 import { upwards } from './paths.ts';
 import { partOf, type Trail } from './trail.ts';

@@ -1,4 +1,4 @@
-import type { Assignment, Rule, Statement } from '../../../domain/makefile.ts';
+import type { Assignment, Rule, Statement } from '../../domain/makefile.ts';
 import { Build, type InFile, type MakeCall } from './make-build.ts';
 import { type MakeVariables, stemOf, wordsOf } from './make-variables.ts';
 import { Options } from './options.ts';

@@ -1,4 +1,4 @@
-import { type Command, parseShell, type Script, substitutionsIn } from '../../../domain/shell.ts';
+import { type Command, parseShell, type Script, substitutionsIn } from '../../domain/shell.ts';
 import { expandGlob, resolvePath, UNKNOWN } from './paths.ts';
 import { noteFile } from './script-files.ts';
 import { ShellState } from './shell-state.ts';

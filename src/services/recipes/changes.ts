@@ -1,4 +1,4 @@
-import type { Files } from '../../../domain/files.ts';
+import type { Files } from '../../domain/files.ts';
 import { moveTo } from './paths.ts';
 import { followProgram } from './programs.ts';
 import { followShell } from './shell-scripts.ts';

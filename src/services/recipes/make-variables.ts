@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Assignment, splitOutsideReferences } from '../../../domain/makefile.ts';
+import { type Assignment, splitOutsideReferences } from '../../domain/makefile.ts';
 import { absolute, UNKNOWN } from './paths.ts';
 import { TooMuchToFollow, type Tree } from './tree.ts';
 

@@ -1,4 +1,4 @@
-import { changedRecipes } from '../../../../src/gates/verify/recipes/changes.ts';
+import { changedRecipes } from '../../../src/services/recipes/changes.ts';
 
 type Contents = Record<string, string | undefined>;
 

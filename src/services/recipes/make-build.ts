@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Assignment, parseMakefile, type Rule, type Statement } from '../../../domain/makefile.ts';
+import { type Assignment, parseMakefile, type Rule, type Statement } from '../../domain/makefile.ts';
 import { MakeVariables, wordsOf } from './make-variables.ts';
 import { expandGlob, resolvePath } from './paths.ts';
 import type { Tree } from './tree.ts';

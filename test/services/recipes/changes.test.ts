@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { changedRecipes } from '../../../../src/gates/verify/recipes/changes.ts';
+import { changedRecipes } from '../../../src/services/recipes/changes.ts';
 import { changed, filesOf, manifest } from './branch.ts';
 
 test("a change holds the head's version of just that piece, or nothing if it is gone", async () => {

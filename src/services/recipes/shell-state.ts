@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Expansion, Script, Word } from '../../../domain/shell.ts';
+import type { Expansion, Script, Word } from '../../domain/shell.ts';
 import { Options } from './options.ts';
 import { absolute, moveTo, UNKNOWN } from './paths.ts';
 import type { Invocation } from './trail.ts';
