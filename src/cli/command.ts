@@ -1,5 +1,6 @@
 import type { Option } from 'commander';
 import type * as Client from '../client.ts';
+import type { Environment } from '../domain/files.ts';
 import type { Result } from '../domain/result.ts';
 import type { Screen } from './screen.ts';
 
@@ -24,4 +25,9 @@ export interface Command<Options = object> {
   options?: Option[];
   examples: string[];
   run(invocation: Invocation<Options>): Promise<Result>;
+}
+
+/** A command that only reads a folder. It needs no state and no client, and starts faster for not loading them. */
+export interface LocalCommand<Options = object> extends Omit<Command, 'run'> {
+  runLocally(invocation: { cwd: string; env: Environment; options: Options & GlobalOptions }): Promise<Result>;
 }

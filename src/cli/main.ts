@@ -5,8 +5,9 @@ import { messageOf, Refusal, Stop } from '../domain/errors.ts';
 import { EXIT_CODES, type Result, resultOf } from '../domain/result.ts';
 import { shellWord } from '../domain/text.ts';
 import { BUILD } from '../engine/build.ts';
+import { callerEnvironment } from '../services/callers.ts';
 import { atAge } from './attend.ts';
-import type { Command } from './command.ts';
+import type { Command, LocalCommand } from './command.ts';
 import { COMMANDS } from './commands/index.ts';
 import { Screen } from './screen.ts';
 
@@ -62,11 +63,13 @@ async function main(): Promise<Result | undefined> {
   return result;
 }
 
-async function invoke(command: Command, parser: Program): Promise<Result> {
+async function invoke(command: Command | LocalCommand, parser: Program): Promise<Result> {
   const options = parser.optsWithGlobals();
+  const cwd = resolve(options.C ?? '.');
+  if ('runLocally' in command) return command.runLocally({ cwd, env: callerEnvironment(process.env), options });
   const client = await import('../client.ts');
   const progress = (line: string): void => void process.stderr.write(`${line}\n`);
-  const session = await client.Session.open({ cwd: resolve(options.C ?? '.'), env: process.env, progress });
+  const session = await client.Session.open({ cwd, env: process.env, progress });
   const running = command
     .run({ args: parser.processedArgs, options, client, session, screen })
     .then((result) => client.withRequest(session, result));

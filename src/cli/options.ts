@@ -9,7 +9,12 @@ export interface Waiting {
 }
 
 export function waitOption(): Option {
-  return new Option('--wait <duration>', 'stop waiting after this long, and leave the run going').argParser((text) => {
+  return durationOption('--wait <duration>', 'stop waiting after this long, and leave the run going');
+}
+
+/** Its value is in milliseconds. */
+export function durationOption(flags: string, description: string): Option {
+  return new Option(flags, description).argParser((text) => {
     const ms = parseDuration(text);
     if (ms === undefined) throw new InvalidArgumentError(`It must be ${DURATION_HINT}.`);
     return ms;

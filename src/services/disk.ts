@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, open, readdir, readFile, realpath, rename, rm } from 'node:fs/promises';
+import { mkdir, open, readdir, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { codeOf } from '../domain/errors.ts';
+import { decodeText } from '../domain/text.ts';
 
 /** Gives undefined for a file that is not there, and throws any other error. */
 export function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
@@ -9,6 +10,11 @@ export function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
     throw error;
   });
+}
+
+/** Decoded text, or undefined where there is no regular file. */
+export async function textAt(file: string): Promise<string | undefined> {
+  return (await unlessMissing(stat(file)))?.isFile() ? decodeText(await readFile(file)) : undefined;
 }
 
 /** A reader sees the old content or the new, never a part. With `sync` the content also outlives a power cut. */

@@ -1,4 +1,4 @@
-import type { Command } from '../command.ts';
+import type { Command, LocalCommand } from '../command.ts';
 import { answer } from './answer.ts';
 import { cancel } from './cancel.ts';
 import { check } from './check.ts';
@@ -8,6 +8,7 @@ import { engine } from './engine.ts';
 import { init } from './init.ts';
 import { logs } from './logs.ts';
 import { ready } from './ready.ts';
+import { refs } from './refs.ts';
 import { resume } from './resume.ts';
 import { runs } from './runs.ts';
 import { security } from './security.ts';
@@ -17,9 +18,9 @@ import { ui } from './ui.ts';
 import { verify } from './verify.ts';
 
 /** In the order and groups of `--help`. */
-export const COMMANDS: Record<string, Command[]> = {
+export const COMMANDS: Record<string, (Command | LocalCommand)[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Other gates:': [security],
+  'Other gates:': [security, refs],
   'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
   'Setting up:': [init, doctor, engine],
 };

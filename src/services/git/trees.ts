@@ -1,8 +1,7 @@
-import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Change, Files } from '../../domain/files.ts';
 import { decodeText } from '../../domain/text.ts';
-import { unlessMissing } from '../disk.ts';
+import { textAt } from '../disk.ts';
 import type { Git } from './git.ts';
 
 export interface TreeEntry {
@@ -22,26 +21,57 @@ export async function entriesOf(git: Git, commit: string, { recursive = true } =
   });
 }
 
-/** A file of a commit, through any links that stay inside it. */
-export async function blobAt(
-  git: Git,
-  commit: string,
-  path: string,
-): Promise<{ id: string; bytes: Buffer } | undefined> {
-  const answer = await git.bytes(['cat-file', '--batch', '--follow-symlinks', '-z'], `${commit}:${path}\0`);
-  const headerEnd = answer.indexOf('\n');
-  const id = /^([0-9a-f]+) blob \d+$/.exec(answer.subarray(0, headerEnd).toString())?.[1];
-  return id ? { id, bytes: answer.subarray(headerEnd + 1, -1) } : undefined;
+interface Blob {
+  id: string;
+  bytes: Buffer;
 }
 
+/** A file of a commit, through any links that stay inside it. */
+export async function blobAt(git: Git, commit: string, path: string): Promise<Blob | undefined> {
+  return (await blobsAt(git, commit, [path])).get(path);
+}
+
+async function blobsAt(git: Git, commit: string, paths: readonly string[]): Promise<Map<string, Blob>> {
+  const request = paths.map((path) => `${commit}:${path}\0`).join('');
+  const answer = await git.bytes(['cat-file', '--batch', '--follow-symlinks', '-z'], request);
+  const blobs = new Map<string, Blob>();
+  let at = 0;
+  for (const path of paths) {
+    // This answer repeats the name, which may hold a line break.
+    const missing = Buffer.from(`${commit}:${path} missing\n`);
+    const isMissing = missing.equals(answer.subarray(at, at + missing.length));
+    const start = isMissing ? at + missing.length : answer.indexOf('\n', at) + 1;
+    const [, id, size] =
+      /^(?:([0-9a-f]+) blob|[0-9a-f]+ \w+|[a-z]+) (\d+)\n$/.exec(answer.toString('utf8', at, start)) ?? [];
+    if (id) blobs.set(path, { id, bytes: answer.subarray(start, start + Number(size)) });
+    at = size ? start + Number(size) + 1 : start;
+  }
+  return blobs;
+}
+
+/** The reads of one tick share one git process. */
 export function filesAt(git: Git, commit: string): Files {
   let paths: Promise<string[]> | undefined;
+  let batch: { paths: string[]; blobs: Promise<Map<string, Blob>> } | undefined;
   const texts = new Map<string, Promise<string | undefined>>();
+  const readInBatch = async (path: string): Promise<string | undefined> => {
+    const wanted: string[] = [];
+    batch ??= {
+      paths: wanted,
+      blobs: Promise.resolve().then(() => {
+        batch = undefined;
+        return blobsAt(git, commit, wanted);
+      }),
+    };
+    batch.paths.push(path);
+    const blob = (await batch.blobs).get(path);
+    return blob && decodeText(blob.bytes);
+  };
   return {
     list: () => (paths ??= entriesOf(git, commit).then((entries) => entries.map((entry) => entry.path))),
     read(path) {
-      if (path.split('/').includes('..')) return Promise.resolve(undefined);
-      const text = texts.get(path) ?? blobAt(git, commit, path).then((blob) => blob && decodeText(blob.bytes));
+      if (path.split('/').includes('..') || path.includes('\0')) return Promise.resolve(undefined);
+      const text = texts.get(path) ?? readInBatch(path);
       texts.set(path, text);
       return text;
     },
@@ -54,10 +84,7 @@ export function workingFiles(git: Git): Files {
   return {
     list: () =>
       (paths ??= git.fields(['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--deduplicate'])),
-    async read(path) {
-      const file = join(git.dir, path);
-      return (await unlessMissing(stat(file)))?.isFile() ? decodeText(await readFile(file)) : undefined;
-    },
+    read: (path) => textAt(join(git.dir, path)),
   };
 }
 

@@ -4,6 +4,7 @@ import type { Finding } from '../../../domain/result.ts';
 import { clip } from '../../../domain/text.ts';
 import { latexManuscripts } from './latex/manuscripts.ts';
 import type { Break, Manuscript, Reference } from './manuscript.ts';
+import { markdownManuscripts } from './quarto/manuscripts.ts';
 import { Budget, Shelf } from './shelf.ts';
 
 export const REFERENCE_RULE = 'verify-adherence#reference-resolution';
@@ -67,7 +68,7 @@ export async function checkReferences(question: ReferenceQuestion): Promise<Refe
 
 async function manuscriptsIn(files: Files, budget: Budget): Promise<Manuscript[]> {
   const shelf = await Shelf.of(files, budget);
-  return latexManuscripts(shelf);
+  return [...(await latexManuscripts(shelf)), ...(await markdownManuscripts(shelf))];
 }
 
 /** Lines move and files are renamed, so a break is known by its manuscript and its key. */

@@ -25,8 +25,8 @@ interface Frame {
   isRagged?: boolean;
 }
 
-const COMMAND = /%.*|\\(verb(?![a-zA-Z])|[a-zA-Z@]+|[^])/g;
-const TOKEN = /\\(?:[a-zA-Z@]+|[^])|[^}]/y;
+const COMMAND = /%.*|\\(verb(?![a-zA-Z])|[a-zA-Z@]+|[\s\S])/g;
+const TOKEN = /\\(?:[a-zA-Z@]+|[\s\S])|[^}]/y;
 const BLANKS = /[ \t]*(?:\n[ \t]*)?(?:%.*\n?[ \t]*)*/y;
 const DEEPEST = 250;
 const RAGGED_REACH = 500;
