@@ -5,5 +5,6 @@ checks:
   - { name: types, run: npm run typecheck }
   - { name: layers, run: npm run layers }
   - { name: test, run: npm test, needs: [types], timeout: 20m }
+adherence: { run: npm run layers }
 protect: [.ci, biome.json, tsconfig.json, vitest.config.ts, test/histories, test/promises]
 reports: false

@@ -1,4 +1,5 @@
 /** The typed API. The command line reaches Temporal only through what is exported here. */
+export { type AdherenceAsked, draftAdherence, rulesNeedingModel } from './client/adherence.ts';
 export { cancel, resume } from './client/control.ts';
 export { type Choice, decide, signalsFor } from './client/decide.ts';
 export { diagnose, installedAgents } from './client/doctor.ts';

@@ -10,8 +10,9 @@ export class Screen {
   readonly paint: Paint;
   /** Whether a person is at both ends. */
   readonly isTerminal = process.stdin.isTTY === true && process.stdout.isTTY === true;
-  readonly #out: NodeJS.WriteStream;
-  readonly #isLive: boolean;
+  #out: NodeJS.WriteStream;
+  #isLive: boolean;
+  #forStdout?: (result: Result) => string;
   readonly #said = new Set<string>();
   #live?: { clear(): void; timer: NodeJS.Timeout };
   #concluded?: Result;
@@ -23,6 +24,13 @@ export class Screen {
     this.#out = json ? process.stderr : process.stdout;
     this.#isLive = this.#out.isTTY === true && env.TERM !== 'dumb';
     this.paint = painter(this.#isLive && !env.NO_COLOR);
+  }
+
+  /** Keeps stdout for the result in another format. What a person would read goes to stderr. */
+  reserveStdout(render: (result: Result) => string): void {
+    this.#forStdout = render;
+    this.#out = process.stderr;
+    this.#isLive &&= process.stderr.isTTY === true;
   }
 
   say(text: string): void {
@@ -60,11 +68,12 @@ export class Screen {
     const verdict = renderVerdict(result, this.paint);
     const out = result.status === 'refused' || (result.status === 'error' && !result.run) ? process.stderr : this.#out;
     if (verdict) out.write(`${result.steps.length > 0 ? '\n' : ''}${verdict}\n`);
+    if (this.#forStdout) process.stdout.write(this.#forStdout(result));
   }
 
   /** Whether a question may be put. A program that reads JSON is never asked one. */
   get canAsk(): boolean {
-    return this.isTerminal && !this.json;
+    return this.isTerminal && this.#out === process.stdout;
   }
 
   /** A line from the person; empty if they end the input or the signal fires. */

@@ -73,9 +73,12 @@ export async function contractOf(context: Context, digest: string | null): Promi
 }
 
 /** Undefined unless the issue could be Linear's, and the project or the caller has set Linear up. */
-export async function linearFor({ git, env, governing }: Context, issue: string): Promise<(() => Linear) | undefined> {
+export async function linearFor(context: Context, issue: string): Promise<(() => Linear) | undefined> {
+  return isTicket(issue) && gitHubNumber(issue) === undefined ? linearOf(context) : undefined;
+}
+
+export async function linearOf({ git, env, governing }: Context): Promise<(() => Linear) | undefined> {
   const { keyVariable = 'LINEAR_API_KEY', ...place } = governing.linear;
-  if (!isTicket(issue) || gitHubNumber(issue) !== undefined) return undefined;
   const files = await Promise.all(['.env.local', '.env'].map((file) => workingFiles(git).read(file)));
   const key = [
     ...files.map((text) => (parseEnv(text ?? '') as NodeJS.Dict<string>)[keyVariable]),

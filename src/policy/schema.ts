@@ -3,6 +3,7 @@ import { TRANSPORTS } from '../domain/agent.ts';
 import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
 import { ROLES, type RoleName } from '../domain/gates.ts';
 import { TIERS } from '../domain/tier.ts';
+import { adherenceSection } from './sections/adherence.ts';
 
 export const DEFAULT_REPORTS = 'Logs/Verify';
 
@@ -143,6 +144,7 @@ export const policySchema = z.strictObject({
       workspace: text.optional().describe("Nothing is written to another workspace's issue."),
     })
     .default({}),
+  adherence: adherenceSection,
   qa: z.boolean().default(false).describe('Review every branch against its acceptance criteria.'),
   migrations: z
     .strictObject({

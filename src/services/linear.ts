@@ -26,6 +26,8 @@ export interface Linear {
   moveTo(issue: IssueName, stateName: string): Promise<boolean>;
   /** Makes one comment on an issue for each `key`, however often it is called. */
   comment(issue: IssueName, body: string, key: string): Promise<void>;
+  /** Makes one issue in a team for each `key`. Returns its identifier, or undefined if it was there already. */
+  createIssue(teamId: string, issue: { title: string; body: string }, key: string): Promise<string | undefined>;
 }
 
 const named = z.object({ id: z.string(), name: z.string() });
@@ -75,6 +77,11 @@ const COMMENT = {
   answer: z.object({ commentCreate: succeeded }),
 };
 
+const CREATE = {
+  query: `mutation Create($input: IssueCreateInput!) { issueCreate(input: $input) { success issue { identifier } } }`,
+  answer: z.object({ issueCreate: succeeded.extend({ issue: z.object({ identifier: z.string() }) }) }),
+};
+
 export function connectLinear(options: LinearOptions): Linear {
   const ask = openConnection(options);
 
@@ -113,6 +120,16 @@ export function connectLinear(options: LinearOptions): Linear {
         await ask(`comment on ${identifier}`, COMMENT, { input: { id: uuidFrom(`${id}\n${key}`), issueId: id, body } });
       } catch (error) {
         if (!isRejection(error, /^conflict on insert of Comment/i)) throw error;
+      }
+    },
+
+    async createIssue(teamId, { title, body: description }, key) {
+      const input = { id: uuidFrom(`${teamId}\n${key}`), teamId, title, description };
+      try {
+        return (await ask('create an issue', CREATE, { input })).issueCreate.issue.identifier;
+      } catch (error) {
+        if (isRejection(error, /^conflict on insert of Issue/i)) return undefined;
+        throw error;
       }
     },
   };

@@ -1,4 +1,5 @@
 /** The workflows that the worker runs. A gate's workflow has the gate's name. */
+export { adherence } from './adherence.ts';
 export { check } from './check.ts';
 export { record } from './record.ts';
 export { security } from './security.ts';

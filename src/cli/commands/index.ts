@@ -1,4 +1,5 @@
 import type { Command, LocalCommand } from '../command.ts';
+import { adherence } from './adherence.ts';
 import { answer } from './answer.ts';
 import { cancel } from './cancel.ts';
 import { check } from './check.ts';
@@ -20,7 +21,7 @@ import { verify } from './verify.ts';
 /** In the order and groups of `--help`. */
 export const COMMANDS: Record<string, (Command | LocalCommand)[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Other gates:': [security, refs],
+  'Other gates:': [adherence, security, refs],
   'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
   'Setting up:': [init, doctor, engine],
 };

@@ -1,11 +1,16 @@
 /** The gate's verdict as `detail` holds it. The field names are an interface that other tools read. */
 import { type AgentCall, UNAVAILABLE } from '../../domain/agent.ts';
-import type { Finding, Status } from '../../domain/result.ts';
+import type { Finding, Result, Status } from '../../domain/result.ts';
 
 export const RUNNER_RULE = 'verify-adherence#project-runner';
 export const TRACE_RULE = 'verify-adherence#path-access-scan';
 
-export const PHASES = { references: 'references', runner: 'project runner', trace: 'trace scan', review: 'rule review' };
+export const PHASES = {
+  references: 'references',
+  runner: 'project runner',
+  trace: 'trace scan',
+  review: 'rule review',
+};
 
 /** A result enters workflow history, which has no room for thousands. */
 const MOST_FINDINGS = 100;
@@ -79,8 +84,8 @@ export interface AdherenceVerdict {
   untested_rules: { rule: string; suggested_test: string }[];
 }
 
-export function notReviewed(reason: string, sources: string[] = []): Review {
-  return { applicable: false, status: 'skipped', reason, sources, calls: [] };
+export function notReviewed(reason: string): Review {
+  return { applicable: false, status: 'skipped', reason, sources: [], calls: [] };
 }
 
 /** Whatever is not a pass is a FAIL, and whatever is not a fail either is an escalation. */
@@ -108,6 +113,12 @@ export function verdictOf(status: Status, findings: readonly Finding[], review: 
     })),
     untested_rules: followUpsOf(findings).map(({ rule, suggested_test }) => ({ rule, suggested_test })),
   };
+}
+
+/** Just the verdict of a result. One that has none, such as a refusal or a hold, must not read as a pass. */
+export function schemaOf({ status, reason, findings, detail }: Result): AdherenceVerdict {
+  const fallback = verdictOf(status, findings, notReviewed(reason));
+  return { ...fallback, ...Object.fromEntries(Object.entries(detail).filter(([key]) => key in fallback)) };
 }
 
 /** One for each rule that a model had to enforce, with every test that it suggested. */

@@ -23,6 +23,8 @@ export const readyAnswer = z.object({
 
 export const statusAnswer = z.object({ state: z.string() });
 
+export const labelsAnswer = z.array(z.object({ name: z.string() }));
+
 export const issueAnswer = z.object({
   title: z.string(),
   body,
@@ -30,3 +32,4 @@ export const issueAnswer = z.object({
   html_url: z.string(),
   pull_request: z.unknown().optional(),
 });
+export type IssueAnswer = z.infer<typeof issueAnswer>;

@@ -1,7 +1,15 @@
 import { Blocked } from '../../domain/errors.ts';
 import type { Environment } from '../../domain/files.ts';
 import { clip, short } from '../../domain/text.ts';
-import { issueAnswer, type PullAnswer, pullAnswer, readyAnswer, statusAnswer } from './answers.ts';
+import {
+  type IssueAnswer,
+  issueAnswer,
+  labelsAnswer,
+  type PullAnswer,
+  pullAnswer,
+  readyAnswer,
+  statusAnswer,
+} from './answers.ts';
 import { openConnection } from './connection.ts';
 import type { GitHubRepo } from './remote.ts';
 
@@ -55,6 +63,11 @@ export interface GitHub {
   setStatus(repo: GitHubRepo, commit: string, status: CommitStatus): Promise<void>;
   /** Undefined if the issue is missing, deleted or hidden from this token, or the number is a pull request's. */
   getIssue(repo: GitHubRepo, number: number): Promise<Issue | undefined>;
+  /** Open and closed: all that have the label, or with none the newest hundred. */
+  listIssues(repo: GitHubRepo, label?: string): Promise<Issue[]>;
+  createIssue(repo: GitHubRepo, issue: Omit<Issue, 'url'>): Promise<Issue>;
+  /** Puts a label on an issue or a pull request, or takes it off. Safe to repeat. */
+  setLabel(repo: GitHubRepo, number: number, label: string, on: boolean): Promise<void>;
 }
 
 const MARK_READY = `mutation ($id: ID!) {
@@ -123,8 +136,35 @@ export async function connectGitHub(env: Environment, { timeoutMs = 30_000 } = {
           throw error;
         }),
       );
-      if (!issue || issue.pull_request) return undefined;
-      return { title: issue.title, body: issue.body, labels: issue.labels, url: issue.html_url };
+      return issue && !issue.pull_request ? toIssue(issue) : undefined;
+    },
+
+    async listIssues({ owner, repo }, labels) {
+      const query = { owner, repo, state: 'all', labels, per_page: 100 } as const;
+      const listed = await ask(`list the issues of ${owner}/${repo}`, issueAnswer.array(), async (octokit) =>
+        labels
+          ? { data: await octokit.paginate(octokit.issues.listForRepo, query) }
+          : octokit.issues.listForRepo(query),
+      );
+      return listed.filter((issue) => !issue.pull_request).map(toIssue);
+    },
+
+    async createIssue({ owner, repo }, { title, body, labels }) {
+      const created = await ask(`open an issue in ${owner}/${repo}`, issueAnswer, ({ issues }) =>
+        issues.create({ owner, repo, title: clip(title, 256), body, labels }),
+      );
+      return toIssue(created);
+    },
+
+    async setLabel({ owner, repo }, issue_number, name, on) {
+      await ask(`label ${owner}/${repo}#${issue_number}`, labelsAnswer, ({ issues }) =>
+        on
+          ? issues.addLabels({ owner, repo, issue_number, labels: [name] })
+          : issues.removeLabel({ owner, repo, issue_number, name }).catch((error) => {
+              if (error.status === 404) return { data: [] };
+              throw error;
+            }),
+      );
     },
   };
 }
@@ -139,6 +179,10 @@ function isFrom({ head }: PullAnswer, { owner, branch }: Head): boolean {
 
 function says(error: unknown, words: RegExp): boolean {
   return error instanceof Blocked && words.test(error.message);
+}
+
+function toIssue({ title, body, labels, html_url }: IssueAnswer): Issue {
+  return { title, body, labels, url: html_url };
 }
 
 function toPull({ number, html_url, node_id, draft, body, head, base }: PullAnswer): Pull {

@@ -16,6 +16,7 @@ export interface FakePull {
   title: string;
   body: string;
   draft: boolean;
+  labels?: string[];
 }
 
 export interface State {
@@ -38,8 +39,12 @@ const ROUTES: Record<string, Route> = {
   'PATCH pulls/id': updatePull,
   'POST statuses/id': createStatus,
   'GET issues/id': getIssue,
+  'GET issues': listIssues,
+  'POST issues': createIssue,
+  'POST issues/id/labels': addLabels,
+  'DELETE issues/id/labels': removeLabel,
 };
-const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(\w+)(?:\/(\w+))?$/;
+const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(\w+)(?:\/(\w+)(?:(\/labels)(?:\/[^/]+)?)?)?$/;
 const NO_PERMISSION = 'Resource not accessible by personal access token';
 
 export function answer(state: State, request: FakeRequest): Answer {
@@ -51,9 +56,9 @@ export function answer(state: State, request: FakeRequest): Answer {
     if (body === undefined) refuse(400, 'Problems parsing JSON');
     if (method === 'POST' && /^(\/api)?\/graphql$/.test(path)) return { status: 200, body: graphql(state, request) };
 
-    const [, name = '', kind, id = ''] = REST_PATH.exec(path) ?? [];
+    const [, name = '', kind, id = '', part = ''] = REST_PATH.exec(path) ?? [];
     const repo = repoNamed(state, name);
-    const route = ROUTES[`${method} ${kind}${id && '/id'}`];
+    const route = ROUTES[`${method} ${kind}${id && '/id'}${part}`];
     return repo && route ? route(state, request, repo, id) : refuse(404, 'Not Found');
   } catch (error) {
     if (error instanceof Refused) return error.answer;
@@ -165,6 +170,40 @@ function getIssue(state: State, _: FakeRequest, repo: string, id: string): Answe
     status: 200,
     body: { number, title, body: body || null, labels, html_url, pull_request: issue ? undefined : {} },
   };
+}
+
+function listIssues(state: State, request: FakeRequest, repo: string): Answer {
+  const { labels: wanted, per_page = 30 } = request.query;
+  const issues = state.issues.filter((issue) => issue.repo === repo && (!wanted || issue.labels?.includes(wanted)));
+  const newest = issues.reverse().slice(0, Number(per_page));
+  return { status: 200, body: newest.map(({ number }) => getIssue(state, request, repo, `${number}`).body) };
+}
+
+/** As on GitHub, anyone may open an issue, but the labels of one who cannot push are dropped. */
+function createIssue(state: State, request: FakeRequest, repo: string): Answer {
+  const fields = read(pullFields.omit({ base: true }).extend({ labels: z.array(z.string()) }), request);
+  const numbers = [...state.pulls, ...state.issues].filter((item) => item.repo === repo).map(({ number }) => number);
+  const number = Math.max(0, ...numbers) + 1;
+  state.issues.push({ repo, number, ...fields, ...(state.readOnly.includes(repo) && { labels: [] }) });
+  return { ...getIssue(state, request, repo, `${number}`), status: 201 };
+}
+
+function addLabels(state: State, request: FakeRequest, repo: string, id: string): Answer {
+  const { labels } = read(z.strictObject({ labels: z.array(z.string()).min(1) }), request);
+  return relabel(state, pullOf(state, repo, id), (had) => [...new Set([...had, ...labels])]);
+}
+
+function removeLabel(state: State, { path }: FakeRequest, repo: string, id: string): Answer {
+  const name = decodeURIComponent(path.slice(path.lastIndexOf('/') + 1));
+  return relabel(state, pullOf(state, repo, id), (had) =>
+    had.includes(name) ? had.filter((label) => label !== name) : refuse(404, 'Label does not exist'),
+  );
+}
+
+function relabel(state: State, pull: FakePull, change: (labels: string[]) => string[]): Answer {
+  if (state.readOnly.includes(pull.repo)) refuse(403, NO_PERMISSION);
+  pull.labels = change(pull.labels ?? []);
+  return { status: 200, body: pull.labels.map((name) => ({ name })) };
 }
 
 const MARK_READY =

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import type { Answer, FakeRequest } from '../fake-server.ts';
 
 export interface FakeIssue {
+  /** Only for one that was created through the API. */
+  uuid?: string;
   identifier: string;
   title: string;
   body?: string;
@@ -34,6 +36,7 @@ const DOCUMENTS = {
     'query States($id: String!) { issue(id: $id) { state { id } team { states(first: 250) { nodes { id name } } } } }',
   move: 'mutation Move($id: String!, $input: IssueUpdateInput!) { issueUpdate(id: $id, input: $input) { success } }',
   comment: 'mutation Comment($input: CommentCreateInput!) { commentCreate(input: $input) { success } }',
+  create: 'mutation Create($input: IssueCreateInput!) { issueCreate(input: $input) { success issue { identifier } } }',
 };
 
 const RESOLVERS: Record<Operation, (state: State, variables: unknown) => unknown> = {
@@ -41,6 +44,7 @@ const RESOLVERS: Record<Operation, (state: State, variables: unknown) => unknown
   states: readStates,
   move,
   comment,
+  create,
 };
 
 const envelope = z.strictObject({ query: z.string(), variables: z.unknown() });
@@ -128,6 +132,24 @@ function comment(state: State, variables: unknown) {
   }
   state.comments.push({ id, issue: issue.identifier, body });
   return { commentCreate: { success: true } };
+}
+
+function create(state: State, variables: unknown) {
+  const input = z.strictObject({
+    id: z.uuidv4(),
+    teamId: z.string(),
+    title: z.string().min(1),
+    description: z.string(),
+  });
+  const { id, teamId, title, description } = z.strictObject({ input }).parse(variables).input;
+  const team = state.teams.find(({ id }) => id === teamId);
+  if (!team) throw new BadInput('Entity not found: Team', 'Could not find referenced Team.');
+  if (state.issues.some(({ uuid }) => uuid === id)) {
+    throw new BadInput('conflict on insert of Issue', `Entity Issue with id ${id} already exists.`);
+  }
+  const identifier = `${team.name.toUpperCase()}-${100 + state.issues.length}`;
+  state.issues.push({ uuid: id, identifier, title, body: description, team: team.name });
+  return { issueCreate: { success: true, issue: { identifier } } };
 }
 
 function find({ issues, teams }: State, id: string) {

@@ -47,7 +47,9 @@ export function declaredInInstructions(file: string, text: string): Declaration[
     else if (token.type === 'fence' || token.type === 'code_block') {
       const lines = commandLines(token);
       const labelled = lines.filter(({ comment }) => statesPurpose(comment));
-      const whole = lines.slice(0, 1).map(({ line }) => ({ line, command: lines.map((one) => one.command).join('\n') }));
+      const whole = lines
+        .slice(0, 1)
+        .map(({ line }) => ({ line, command: lines.map((one) => one.command).join('\n') }));
       const introduced = inProse({ text: `${introduction.replace(/[.:]?$/, ':')} ⟦0⟧`, spans: whole });
       stated.push(...(labelled.length > 0 ? labelled : introduced));
       if (underHeading && !DISCLAIMER.test(introduction)) implied.push(...whole);

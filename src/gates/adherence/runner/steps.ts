@@ -18,7 +18,10 @@ import { declaredInPolicy } from './yaml-files.ts';
 
 const READ_BYTES = 2 * 1024 * 1024;
 
-export type RunnerPlan = { flags: Flag[] } & ({ runner: Runner; key: string; teardown: string[] } | { setback: Outcome });
+export type RunnerPlan = { flags: Flag[] } & (
+  | { runner: Runner; key: string; teardown: string[] }
+  | { setback: Outcome }
+);
 
 /** The one command that is declared, or why there is nothing to run. */
 export async function findRunner(context: Context): Promise<RunnerPlan> {
@@ -90,7 +93,12 @@ async function declaredInCheckout({ git, subject: { policy: source }, policy }: 
 async function recipeFlags({ git, subject }: Context, { command, cwd }: Declaration): Promise<Flag[]> {
   const [base, head] = [filesAt(git, subject.mergeBase), filesAt(git, subject.commit)];
   return (await changedRecipes({ run: command, cwd }, base, head)).map(({ what, content }) =>
-    flag('check-changed', `The branch changes ${what}, which the adherence command runs.`, what, content || subject.commit),
+    flag(
+      'check-changed',
+      `The branch changes ${what}, which the adherence command runs.`,
+      what,
+      content || subject.commit,
+    ),
   );
 }
 

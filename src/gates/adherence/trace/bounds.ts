@@ -73,6 +73,10 @@ function leadsThrough(path: string, name: string, globs: boolean): boolean {
   const segments = path.toLowerCase().split(posix.sep);
   const fits = (segment: string | undefined, part: string, first: boolean): boolean =>
     segment === part ||
-    (globs && !!segment && /[*?[]/.test(segment) && (!first || segment.startsWith('.')) && picomatch.isMatch(part, segment));
+    (globs &&
+      !!segment &&
+      /[*?[]/.test(segment) &&
+      (!first || segment.startsWith('.')) &&
+      picomatch.isMatch(part, segment));
   return segments.some((_, start) => wanted.every((part, at) => fits(segments[start + at], part, at === 0)));
 }

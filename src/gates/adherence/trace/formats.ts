@@ -26,7 +26,8 @@ export function readRecord({ record, line }: TraceRecord): Reading {
   const cwd = typeof folder === 'string' ? folder : undefined;
 
   if (type === 'response_item') return { isTurn: true, calls: codexCalls(asObject(payload), line) };
-  if (type === 'assistant') return { isTurn: true, cwd, calls: claudeCalls(message, line, !!record.parent_tool_use_id) };
+  if (type === 'assistant')
+    return { isTurn: true, cwd, calls: claudeCalls(message, line, !!record.parent_tool_use_id) };
   // A transcript wraps each record of a subagent in one of type `progress`.
   const wrapped = type === 'progress' ? asObject(asObject(data).message) : {};
   const calls = wrapped.type === 'assistant' ? claudeCalls(wrapped.message, line, true) : [];

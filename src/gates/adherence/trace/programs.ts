@@ -97,7 +97,10 @@ function git(args: string[]): Arguments {
     action === 'grep'
       ? search('grep', rest).paths
       : rest.filter((word, at) => !/^-[mSG]./.test(word) && !/^-(?:a?m|S|G)$/.test(rest[at - 1] ?? ''));
-  return { folders: options.values('-C'), paths: [...options.values('-c --git-dir --work-tree'), ...withoutText(paths)] };
+  return {
+    folders: options.values('-C'),
+    paths: [...options.values('-c --git-dir --work-tree'), ...withoutText(paths)],
+  };
 }
 
 function withoutText(args: readonly string[]): string[] {

@@ -58,7 +58,8 @@ function throughLinks(
   return async (touches) => {
     for (const { path, deep } of touches) {
       if (!deep && harmless.has(path)) continue;
-      const reason = reasonAgainst({ path, deep }) ?? reasonAgainst({ path: await resolveLinks(path).catch(() => path), deep });
+      const reason =
+        reasonAgainst({ path, deep }) ?? reasonAgainst({ path: await resolveLinks(path).catch(() => path), deep });
       if (reason) return { path, reason };
       if (harmless.add(path).size > MOST_REMEMBERED) harmless.clear();
     }

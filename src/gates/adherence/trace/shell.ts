@@ -12,7 +12,7 @@ export class Shell implements Site {
   cwd: string;
   readonly home: string;
   private variables = new Map<string, string>();
-  private pushed: string[] = [];
+  private readonly pushed: string[] = [];
   private depth = 0;
   /** Whether what is printed becomes another command's arguments. */
   private printsPaths = false;
@@ -39,10 +39,14 @@ export class Shell implements Site {
     const [program, ...args] = command;
     for (const word of own.slice(1)) this.touch(word);
     if (program === undefined) return;
-    if (program === 'cd' || program === 'pushd' || program === 'popd') return this.move(program, args);
-    if (/^(?:export|local|declare|readonly)$/.test(program)) return this.declare(args);
+    if (/^(?:cd|pushd|popd)$/.test(program)) this.move(program, args);
+    else if (/^(?:export|local|declare|readonly)$/.test(program)) this.declare(args);
+    else this.launch(program, args, stdin);
+  }
 
-    const { paths, deep = [], folders = [], scripts = [], code = [], stdin: reads } = argumentsOf(command, this.printsPaths);
+  private launch(program: string, args: readonly string[], stdin: readonly string[]): void {
+    const taken = argumentsOf([program, ...args], this.printsPaths);
+    const { paths, deep = [], folders = [], scripts = [], code = [], stdin: reads } = taken;
     const child = this.subshell();
     for (const folder of folders) child.cwd = absolute(folder, child);
     // Whatever its arguments, a program works in its folder.
@@ -62,10 +66,7 @@ export class Shell implements Site {
   }
 
   private command(command: Command): void {
-    for (const { body } of substitutionsIn(command)) {
-      // A message in `"$(cat <<EOF …)"` stays content, but `$(echo ~/.netrc)` is a path.
-      Object.assign(this.subshell(), { printsPaths: true }).walk(body);
-    }
+    for (const { body } of substitutionsIn(command)) this.subshell(true).walk(body);
     const stdin: string[] = [];
     for (const { operator, target } of command.redirections) {
       if (operator.startsWith('<<')) stdin.push(this.expand(target));
@@ -127,9 +128,11 @@ export class Shell implements Site {
     return this.variables.get(name) ?? builtIn ?? fallback ?? UNKNOWN;
   }
 
-  private subshell(): Shell {
-    const { depth, printsPaths } = this;
-    const inherited = { variables: new Map(this.variables), pushed: [...this.pushed], depth, printsPaths };
-    return Object.assign(new Shell(this, this.touches), inherited);
+  private subshell(printsPaths = this.printsPaths): Shell {
+    const child = new Shell(this, this.touches);
+    child.variables = new Map(this.variables);
+    child.depth = this.depth;
+    child.printsPaths = printsPaths;
+    return child;
   }
 }

@@ -5,7 +5,8 @@ import type { Call } from './formats.ts';
 import { absolute, literalsIn, type Site, type Touch, touchesInCode, touchesInPatch, touchesOf } from './paths.ts';
 import { Shell } from './shell.ts';
 
-const PATH_FIELD = /(?:^|_|(?<=[a-z])(?=[A-Z]))(?:[Pp]aths?|[Ff]iles?|[Ff]ile[Nn]ame|[Dd]ir|[Dd]irectory|source|destination|ur[il])$/;
+const PATH_FIELD =
+  /(?:^|_|(?<=[a-z])(?=[A-Z]))(?:[Pp]aths?|[Ff]iles?|[Ff]ile[Nn]ame|[Dd]ir|[Dd]irectory|source|destination|ur[il])$/;
 const FOLDER_FIELDS = ['workdir', 'working_directory', 'cwd'];
 /** `chars` is what Codex types into a shell that is already running. */
 const COMMAND_FIELDS = ['command', 'cmd', 'chars'];
@@ -51,7 +52,8 @@ function searched(tool: string, field: (name: string) => string[], site: Site): 
 /** Codex's `exec` tool runs JavaScript, which calls the other tools with literals. */
 function touchesInScript(script: string, session: Site): Touch[] {
   const literals = literalsIn(script);
-  const isFor = (names: string[], before: string): boolean => names.includes(/(\w+)["']?\s*:\s*$/.exec(before)?.[1] ?? '');
+  const isFor = (names: string[], before: string): boolean =>
+    names.includes(/(\w+)["']?\s*:\s*$/.exec(before)?.[1] ?? '');
   const folders = literals.filter(({ before }) => isFor(FOLDER_FIELDS, before)).map(({ text }) => text);
   // A command can be built elsewhere and passed by name, so then any literal may be one.
   const named = literals.filter(({ before }) => isFor(COMMAND_FIELDS, before));
