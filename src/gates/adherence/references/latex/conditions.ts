@@ -114,6 +114,10 @@ export const CONDITIONS: Vocabulary = {
   ...tests('IfValue', (value) => value !== NO_VALUE),
   ...tests('IfBoolean', (value) => value === 'true'),
 
+  ...each('@ifundefined ifcsundef ifcsdef', (reader) => {
+    const name = switchName(reader);
+    if (name.startsWith('r@')) reader.tested.add(name.slice('r@'.length));
+  }),
   '@ifstar': ({ input }) => {
     const [starred, plain] = [input.argument(), input.argument()];
     input.reread(input.take('*') ? starred : plain);

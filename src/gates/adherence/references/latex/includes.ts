@@ -11,6 +11,9 @@ import { fileSource, itemsOf, type Span, textOf, wordOf } from './source.ts';
 /** Files that come with TeX and define no key. */
 const DISTRIBUTED = /^(glyphtounicode|epsf|xy|xypic|pdfcolor|insbox|IEEE(abrv|full)|amssym)(\.\w+)?$/;
 
+/** What a build writes, and nobody commits, to hand one document's labels to another. */
+const LABEL_TABLE = /\.(aux|labels)$/;
+
 /** The labels that a package defines by itself. */
 const PACKAGE_LABELS = new Map([
   ['lastpage', ['LastPage']],
@@ -57,8 +60,13 @@ async function find(reader: Reader, name: string, extension: string): Promise<Fo
 async function findOrWarn(reader: Reader, at: Span, name: string, extension: string): Promise<Found[]> {
   const found = await find(reader, name, extension);
   const kind: Reference['kind'] = extension === '.bib' ? 'citation' : 'crossref';
-  if (found.length === 0 && !DISTRIBUTED.test(name) && !reader.input.file.isPackage)
-    reader.warn(kind, shown(name), at, `The file "${shown(name)}" is missing, so nothing in it is checked or counted.`);
+  if (found.length > 0 || DISTRIBUTED.test(name) || reader.input.file.isPackage) return found;
+  const isTable = LABEL_TABLE.test(name);
+  reader.borrowsFromAll ||= isTable;
+  const outcome = isTable
+    ? 'the labels of the other documents in its folder stand in for it'
+    : 'nothing in it is checked or counted';
+  reader.warn(kind, shown(name), at, `The file "${shown(name)}" is missing, so ${outcome}.`);
   return found;
 }
 

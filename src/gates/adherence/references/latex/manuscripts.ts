@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { bibtexKeys } from '../bibtex.ts';
 import type { Break, Manuscript } from '../manuscript.ts';
 import type { Shelf } from '../shelf.ts';
@@ -13,40 +14,53 @@ import { VERBATIM } from './verbatim.ts';
 
 const VOCABULARY = { ...KEYS, ...CONDITIONS, ...DEFINITIONS, ...VERBATIM, ...ENVIRONMENTS, ...INCLUDES };
 
+/**
+ * The signs of a possible root, the surest first, so that most parts are known as such before their turn comes:
+ * a document, then a subfile, then a file that only sets options and inputs a document.
+ */
+const ROOT_SIGNS = [
+  /\\document(class|style)(?!.*\{subfiles\})/,
+  /\\documentclass|\\begin\s*\{document\}/,
+  /\\(input|include|import)/,
+];
+
 /** Each file that makes a document and is no part of another, with its breaks. */
 export async function latexManuscripts(shelf: Shelf): Promise<Manuscript[]> {
-  const texts = await shelf.readAll(/\.(tex|ltx)$/i);
-  const documents = new Map<string, Reader>();
-  const parts = new Set<string>();
-  // A file that only sets options and inputs a document is a root too. Those come last, when the parts are known.
-  for (const sign of [/\\document(class|style)|\\begin\s*\{document\}/, /\\(input|include|import)/]) {
-    for (const [path, text] of texts) {
-      if (documents.has(path) || parts.has(path) || !sign.test(text)) continue;
-      const reader = await new Reader(path, text, shelf, VOCABULARY).read();
-      if (!reader.hasClass && !reader.hasBegun) continue;
-      documents.set(path, reader);
-      for (const part of reader.included) parts.add(part);
-    }
-  }
+  const documents = await documentsIn(shelf);
   const manuscripts: Manuscript[] = [];
-  for (const reader of documents.values()) {
-    const isPart = [...documents.values()].some(
-      (other) => other.included.has(reader.root) && !reader.included.has(other.root),
-    );
-    if (isPart) continue;
-    for (const { prefix, path } of reader.externals) {
-      const other = documents.get(path);
-      if (other) borrow(reader, prefix, other);
+  for (const reader of documents) {
+    const { root, included, externals, borrowsFromAll, uses } = reader;
+    if (documents.some((other) => other.included.has(root) && !included.has(other.root))) continue;
+    for (const other of documents.filter((other) => other !== reader)) {
+      if (borrowsFromAll && posix.dirname(other.root) === posix.dirname(root)) borrow(reader, '', other);
+      for (const { prefix, path } of externals) if (path === other.root) borrow(reader, prefix, other);
     }
-    manuscripts.push({ root: reader.root, uses: reader.uses, breaks: await breaksOf(reader) });
+    manuscripts.push({ root, uses, breaks: await breaksOf(reader) });
   }
   return manuscripts;
+}
+
+async function documentsIn(shelf: Shelf): Promise<Reader[]> {
+  const unread = await shelf.readAll(/\.(tex|ltx)$/i);
+  const documents: Reader[] = [];
+  for (const sign of ROOT_SIGNS) {
+    for (const [path, text] of unread) {
+      if (!sign.test(text)) continue;
+      await shelf.budget.check();
+      const reader = await new Reader(path, text, shelf, VOCABULARY).read();
+      unread.delete(path);
+      if (!reader.hasClass && !reader.hasBegun) continue;
+      documents.push(reader);
+      for (const part of reader.included) unread.delete(part);
+    }
+  }
+  return documents;
 }
 
 function borrow(reader: Reader, prefix: string, other: Reader): void {
   for (const path of other.uses) reader.uses.add(path);
   for (const label of other.defined.crossref) reader.borrowed.add(prefix + label);
-  for (const [shape, at] of [...other.possible.crossref]) reader.possible.crossref.set(prefix + shape, at);
+  for (const [shape, at] of other.possible.crossref) reader.possible.crossref.set(prefix + shape, at);
 }
 
 async function breaksOf(reader: Reader): Promise<Break[]> {
@@ -72,6 +86,7 @@ function doubtAbout({ kind, key, isGuess }: Mention, reader: Reader): string | u
   const undecided = `Whether "${shown(key)}" resolves cannot be decided without running TeX`;
   if (isComputed(key)) return `${undecided}: the key is computed.`;
   if (isGuess) return `${undecided}: it is undefined, but only a computed name could include this file.`;
+  if (kind === 'crossref' && reader.tested.has(key)) return `${undecided}: it is undefined, but the text tests for it.`;
   for (const [shape, at] of reader.possible[kind]) {
     if (!fits(key, shape)) continue;
     const { file, line } = placeOf(at);

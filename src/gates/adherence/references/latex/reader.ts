@@ -36,10 +36,14 @@ export class Reader {
   readonly defined = { crossref: new Set<string>(), citation: new Set<string>() };
   /** Keys that may be defined: the shapes of computed ones, and those in a file that was read on a guess. */
   readonly possible = { crossref: new Map<string, Span>(), citation: new Map<string, Span>() };
+  /** The labels that the text tests for, and so may do without. */
+  readonly tested = new Set<string>();
   readonly databases: string[] = [];
   /** Other documents whose labels count here, under a prefix. */
   readonly externals: { prefix: string; path: string }[] = [];
   readonly borrowed = new Set<string>();
+  /** It inputs a table of labels that a build copies from other documents. */
+  borrowsFromAll = false;
   readonly warnings: Break[] = [];
 
   /** The open conditions, each with whether it is known to hold. */
@@ -115,15 +119,24 @@ export class Reader {
     const word = wordOf(span);
     if (!/[\\#]/.test(word)) return word;
     if (depth > DEEPEST_NAME || word.length > LONGEST_NAME) return UNKNOWN;
-    const commands = /\\(?:detokenize|unexpanded)\{([^{}]*)\}|\\([a-zA-Z@]+|.) ?((?:\{[^{}]*\})*)|#+\d/g;
-    return word.replace(commands, (_, literal?: string, name = '', groups = '') => {
-      if (literal !== undefined) return literal;
-      if (/^(string|protect|relax|space)$/.test(name)) return groups;
-      if (name === 'jobname') return this.jobname;
-      const macro = this.#meanings.get(name);
-      const isConstant = typeof macro === 'object' && !macro.varies && macro.parameters.length === 0;
-      return isConstant ? this.nameOf(macro.body, depth + 1) + groups.replaceAll('{}', '') : UNKNOWN;
-    });
+    let name = '';
+    const parts = /\\(?:detokenize|unexpanded)\{([^{}]*)\}|\\([a-zA-Z@]+|.) ?(?:\{\})?|#+\d|([^\\#]+|#)/g;
+    for (let part = parts.exec(word); part; part = parts.exec(word)) {
+      const value = part[1] ?? part[3] ?? this.#valueOf(part[2] ?? '', depth);
+      name += value ?? UNKNOWN;
+      // What an unknown command makes of its arguments is unknown too.
+      if (value === undefined && /[{[]/.test(word.charAt(parts.lastIndex)))
+        parts.lastIndex = Math.max(parts.lastIndex, word.lastIndexOf('}') + 1);
+    }
+    return name;
+  }
+
+  #valueOf(command: string, depth: number): string | undefined {
+    if (/^(string|protect|relax)$/.test(command)) return '';
+    if (command === 'jobname') return this.jobname;
+    const macro = this.#meanings.get(command);
+    const isConstant = typeof macro === 'object' && !macro.varies && macro.parameters.length === 0;
+    return isConstant ? this.nameOf(macro.body, depth + 1) : undefined;
   }
 
   define(kind: Reference['kind'], at: Span | undefined, prefix = ''): void {
@@ -135,7 +148,8 @@ export class Reader {
 
   mention(kind: Reference['kind'], at: Span | undefined): void {
     if (!at) return;
-    const key = this.nameOf(at);
+    // Going through a list strips the braces from an item.
+    const key = this.nameOf(at).replace(/^\{(.*)\}$/, '$1');
     // A macro tests for an absent argument before it uses one, in a way that a scan cannot follow.
     const isAbsent = key.includes(NO_VALUE) || (key === '' && at.source.authorsAt(at.from - 1).length > 0);
     if (!isAbsent) this.mentions.push({ kind, key, at, isGuess: this.input.file.isGuess });
@@ -153,8 +167,10 @@ export class Reader {
     let matters = false;
     for (const meaning of reached) {
       if (!meaning) continue;
-      matters = typeof meaning === 'function' || dropsAnArgument(meaning);
-      if (matters || typeof meaning === 'function') break;
+      if (typeof meaning === 'function' || dropsAnArgument(meaning)) {
+        matters = true;
+        break;
+      }
       for (const name of commandsIn(meaning)) reached.add(this.#meanings.get(name));
     }
     this.#matters.set(macro, matters);

@@ -41,9 +41,8 @@ export function placeIn({ file, text }: Settings, word: string): Place {
 }
 
 /** Loaded only when needed: a LaTeX book is checked in less time than the parser takes to load. */
-export async function parseYaml(text: string): Promise<unknown> {
-  const { parse } = await import('yaml');
-  return parse(text, { schema: 'failsafe', uniqueKeys: false, logLevel: 'error' });
+async function parseYaml(text: string): Promise<unknown> {
+  return (await import('./yaml.ts')).parseYaml(text);
 }
 
 /** Reads the files of one manuscript, and keeps account of which it wanted and which let it down. */
@@ -118,7 +117,9 @@ export class Loader {
     const formats = valueAt(data, 'format');
     const scopes = [data, valueAt(data, 'book'), ...(typeof formats === 'object' ? Object.values(formats ?? {}) : [])];
     const inline = idsOf(listAt(data, 'references'));
-    const found: Bibliography[] = inline.length > 0 ? [{ keys: inline }] : [];
+    // Settings that cannot be parsed must not soften a citation into the warning that no bibliography is named.
+    const isLost = data === undefined && /\b(bibliography|references)\s*:/.test(settings.text);
+    const found: Bibliography[] = inline.length > 0 || isLost ? [{ keys: inline }] : [];
     for (const name of scopes.flatMap((scope) => wordsAt(scope, 'bibliography'))) {
       if (/^https?:|^`|\{\{<|\.(xml|enl)$/.test(name)) {
         found.push({ keys: [], unknown: `the bibliography "${name}" cannot be read without a build` });
@@ -136,6 +137,6 @@ export class Loader {
 async function keysOf(path: string, text: string): Promise<string[]> {
   if (/\.ris$/i.test(path)) return Array.from(text.matchAll(/^ID {2}- (\S+)/gm), ([, id = '']) => id);
   if (!/\.(json|ya?ml)$/i.test(path)) return bibtexKeys(text, 'biber');
-  const data: unknown = /\.json$/i.test(path) ? JSON.parse(text) : await parseYaml(text.replace(/\n---\s*$/, ''));
+  const data: unknown = /\.json$/i.test(path) ? JSON.parse(text) : await parseYaml(text);
   return idsOf(Array.isArray(data) ? data : listAt(data, 'references'));
 }
