@@ -4,7 +4,6 @@ import type { TransportName } from '../../domain/agent.ts';
 import { Refusal } from '../../domain/errors.ts';
 import { type Result, resultOf } from '../../domain/result.ts';
 import { clip, count, oneLine } from '../../domain/text.ts';
-import { schemaOf } from '../../gates/adherence/verdict.ts';
 import { launch } from '../attend.ts';
 import type { Command, Invocation } from '../command.ts';
 import { agentOption, choice, type Waiting, waitingOptions } from '../options.ts';
@@ -39,8 +38,7 @@ export const adherence: Command<Options> = {
     if (options.ratchet) return ratchet(invocation);
     if (options.format) {
       if (options.json) throw new Refusal('Choose one of --json and --format yaml.');
-      const { stringify } = await import('yaml');
-      screen.reserveStdout((result) => stringify(schemaOf(result), { lineWidth: 0 }));
+      screen.reserveStdout((await import('../../gates/adherence/report.ts')).verdictAsYaml);
     }
     const { base, agent, detach, reuse } = options;
     const draft = await client.draftAdherence(session, { ...options, branch: args[0] }, { base, agent, detach, reuse });

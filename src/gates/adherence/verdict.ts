@@ -1,6 +1,6 @@
 /** The gate's verdict as `detail` holds it. The field names are an interface that other tools read. */
 import { type AgentCall, UNAVAILABLE } from '../../domain/agent.ts';
-import type { Finding, Result, Status } from '../../domain/result.ts';
+import type { Finding, Status } from '../../domain/result.ts';
 
 export const RUNNER_RULE = 'verify-adherence#project-runner';
 export const TRACE_RULE = 'verify-adherence#path-access-scan';
@@ -113,12 +113,6 @@ export function verdictOf(status: Status, findings: readonly Finding[], review: 
     })),
     untested_rules: followUpsOf(findings).map(({ rule, suggested_test }) => ({ rule, suggested_test })),
   };
-}
-
-/** Just the verdict of a result. One that has none, such as a refusal or a hold, must not read as a pass. */
-export function schemaOf({ status, reason, findings, detail }: Result): AdherenceVerdict {
-  const fallback = verdictOf(status, findings, notReviewed(reason));
-  return { ...fallback, ...Object.fromEntries(Object.entries(detail).filter(([key]) => key in fallback)) };
 }
 
 /** One for each rule that a model had to enforce, with every test that it suggested. */
