@@ -5,7 +5,7 @@ import { foldersAbove } from '../shelf.ts';
 import { choose } from './conditions.ts';
 import type { OpenFile } from './input.ts';
 import { type Action, each, type Reader, type Vocabulary } from './reader.ts';
-import { fits, isComputed, shown, UNKNOWN } from './shape.ts';
+import { fitting, isComputed, shown, UNKNOWN } from './shape.ts';
 import { fileSource, itemsOf, type Span, textOf, wordOf } from './source.ts';
 
 /** Files that come with TeX and define no key. */
@@ -46,7 +46,8 @@ async function find(reader: Reader, name: string, extension: string): Promise<Fo
   const { shelf, uses, written } = reader;
   const shapes = candidates(reader, name, extension);
   const isGuess = isComputed(name);
-  const couldBe = (path: string): boolean => shapes.some((shape) => !shape.endsWith(UNKNOWN) && fits(path, shape));
+  const tests = isGuess ? shapes.filter((shape) => !shape.endsWith(UNKNOWN)).map(fitting) : [];
+  const couldBe = (path: string): boolean => tests.some((fits) => fits(path));
   const found: Found[] = [];
   for (const path of isGuess ? shelf.paths.filter(couldBe) : shapes) {
     uses.add(path);
@@ -107,7 +108,7 @@ function importer({ isRelative }: { isRelative: boolean }): Action {
 
 async function loadPackages(reader: Reader, list: Span | undefined, extension: string): Promise<void> {
   const found: Found[] = [];
-  for (const name of (list ? itemsOf(list) : []).map((item) => reader.nameOf(item))) {
+  for (const name of itemsOf(list).map((item) => reader.nameOf(item))) {
     for (const label of PACKAGE_LABELS.get(name) ?? []) reader.defined.crossref.add(label);
     if (!isComputed(name)) found.push(...(await find(reader, name, extension)));
   }

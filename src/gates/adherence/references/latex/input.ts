@@ -1,5 +1,5 @@
 import { Fault } from '../../../../domain/errors.ts';
-import { placeOf, type Source, type Span, spliced } from './source.ts';
+import { placeOf, type Source, type Span, Splice } from './source.ts';
 
 /** A file that is being read. */
 export interface OpenFile {
@@ -22,7 +22,7 @@ interface Frame {
   file: OpenFile;
   isFile: boolean;
   /** Something was left open in it, so looking to its end again would be quadratic. */
-  isRagged?: boolean;
+  isRagged: boolean;
 }
 
 const COMMAND = /%.*|\\(verb(?![a-zA-Z])|[a-zA-Z@]+|[\s\S])/g;
@@ -41,7 +41,7 @@ export class Input {
   command: Span;
 
   constructor(source: Source, file: OpenFile) {
-    this.#top = { source, at: 0, file, isFile: true };
+    this.#top = { source, at: 0, file, isFile: true, isRagged: false };
     this.command = { source, from: 0, to: 0 };
   }
 
@@ -60,12 +60,12 @@ export class Input {
       throw new Fault(`${path}:${line}: macros nest more than ${DEEPEST} deep here. Look for one that calls itself.`);
     }
     this.#below.push(this.#top);
-    this.#top = { source, at: 0, file: file ?? this.file, isFile: file !== undefined };
+    this.#top = { source, at: 0, file: file ?? this.file, isFile: file !== undefined, isRagged: false };
   }
 
   /** Has an argument read as text after all. */
   reread(span: Span | undefined): void {
-    if (span) this.push(spliced([span]));
+    if (span) this.push(new Splice([{ span }]));
   }
 
   /** Drops the rest of the current file, but for the rest of its line if that is to be kept. */
@@ -159,8 +159,8 @@ export class Input {
     return this.enclosed('[', ']');
   }
 
-  enclosed(open: string, close: string, { verbatim = false } = {}): Span | undefined {
-    return this.peek() === open ? this.#upTo(close, this.#top.at + 1, verbatim) : undefined;
+  enclosed(open: string, close: string, how?: 'verbatim'): Span | undefined {
+    return this.peek() === open ? this.#upTo(close, this.#top.at + 1, how === 'verbatim') : undefined;
   }
 
   /** The text before a delimiter that stands outside all braces. */
@@ -180,7 +180,8 @@ export class Input {
     const frame = this.#top;
     const { text } = frame.source;
     const end = frame.isRagged ? Math.min(text.length, from + RAGGED_REACH) : text.length;
-    for (let at = from, depth = 0; at < end && depth >= 0; at++) {
+    let at = from;
+    for (let depth = 0; at < end && depth >= 0; at++) {
       const sign = text[at];
       if (depth === 0 && sign === delimiter[0] && text.startsWith(delimiter, at))
         return this.#advance(from, at, delimiter.length);
@@ -188,8 +189,8 @@ export class Input {
       else if (sign === '}') depth--;
       else if (sign === '\\' && !verbatim) at++;
       else if (sign === '%' && !verbatim) while (at < end && text[at] !== '\n') at++;
-      if (at >= end - 1 && at - from > RAGGED_REACH) frame.isRagged = true;
     }
+    if (at - from > RAGGED_REACH) frame.isRagged = true;
     return undefined;
   }
 
@@ -201,8 +202,8 @@ export class Input {
   /** A macro may end in a command whose arguments follow the macro, so a spent expansion is left. */
   #skipBlanks(): void {
     do {
-      BLANKS.lastIndex = this.#top.at;
-      if (BLANKS.test(this.#top.source.text)) this.#top.at = BLANKS.lastIndex;
+      const sign = this.#top.source.text[this.#top.at];
+      if (sign === ' ' || sign === '\n' || sign === '\t' || sign === '%') this.match(BLANKS);
     } while (!this.#top.isFile && this.#top.at >= this.#top.source.text.length && this.#pop());
   }
 

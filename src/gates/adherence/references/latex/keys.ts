@@ -1,41 +1,44 @@
 /** The commands that define or use a key: the kernel's, and those of the common packages. */
 import { type Action, each, type Reader, type Vocabulary } from './reader.ts';
-import { itemsOf, type Span, textOf } from './source.ts';
+import { itemsOf, partOf, type Span, textOf } from './source.ts';
 
 /** Passes over a star and the optional arguments, which are read as text afterwards: a note may hold a reference. */
 function withOptions(read: (reader: Reader, notes: Span[]) => void): Action {
   return (reader) => {
-    reader.input.take('*');
-    const notes = notesOf(reader, '<>', '[]');
+    const { input } = reader;
+    const notes: Span[] = [];
+    if (input.peek() !== '{') {
+      input.take('*');
+      notes.push(...notesOf(reader, '<', '>'), ...notesOf(reader));
+    }
     read(reader, notes);
-    for (const note of notes) reader.input.reread(note);
+    for (const note of notes) if (textOf(note).includes('\\')) input.reread(note);
   };
 }
 
-function notesOf({ input }: Reader, ...brackets: string[]): Span[] {
+function notesOf({ input }: Reader, open = '[', close = ']'): Span[] {
   const notes: Span[] = [];
-  for (const [open = '', close = ''] of brackets)
-    for (let note = input.enclosed(open, close); note; note = input.enclosed(open, close)) notes.push(note);
+  for (let note = input.enclosed(open, close); note; note = input.enclosed(open, close)) notes.push(note);
   return notes;
 }
 
 function cite(reader: Reader, list: Span | undefined): void {
-  for (const item of list ? itemsOf(list) : []) {
+  for (const item of itemsOf(list)) {
     // A star is every entry to `\nocite`, and before a key it merges two entries in natbib and mciteplus.
-    const from = item.from + (textOf(item).startsWith('*') ? 1 : 0);
-    if (textOf(item).trim() !== '*') reader.mention('citation', { ...item, from });
+    const text = textOf(item);
+    if (text.trim() !== '*') reader.mention('citation', text.startsWith('*') ? partOf(item, 1) : item);
   }
 }
 
 function multicite({ volumes = false } = {}): Action {
   return withOptions((reader, notes) => {
-    notes.push(...notesOf(reader, '()', '[]'));
+    notes.push(...notesOf(reader, '(', ')'), ...notesOf(reader));
     while (reader.input.peek() === '{') {
-      if (volumes && reader.input.group()) notes.push(...notesOf(reader, '[]'));
+      if (volumes && reader.input.group()) notes.push(...notesOf(reader));
       const list = reader.input.group();
       if (!list) return;
       cite(reader, list);
-      notes.push(...notesOf(reader, '[]'));
+      notes.push(...notesOf(reader));
     }
   });
 }
@@ -43,7 +46,7 @@ function multicite({ volumes = false } = {}): Action {
 /** A citation whose keys come after some other argument. */
 const citeSecond = withOptions((reader, notes) => {
   reader.input.group();
-  notes.push(...notesOf(reader, '[]'));
+  notes.push(...notesOf(reader));
   cite(reader, reader.input.group());
 });
 
@@ -54,7 +57,7 @@ export function labelOption(reader: Reader, options: Span | undefined): void {
   const match = options && /(?:^|,)(?:\s|%.*\n)*label\s*=\s*(?:\{([^{}]+)\}|([^,{}%]+))/d.exec(textOf(options));
   const [from, to] = match?.indices?.[1] ?? match?.indices?.[2] ?? [];
   if (!options || from === undefined || to === undefined) return;
-  const label = { ...options, from: options.from + from, to: options.from + to };
+  const label = partOf(options, from, to);
   // To enumitem and others, `label=\alph*` is what an item shows.
   if (!/^\W*\\/.test(textOf(label))) reader.define('crossref', label);
 }
@@ -72,8 +75,7 @@ export const KEYS: Vocabulary = {
   ...each(
     'cref Cref cpageref Cpageref labelcref labelcpageref vref Vref zcref zcpageref',
     withOptions((reader) => {
-      const list = reader.input.group();
-      for (const item of list ? itemsOf(list) : []) reader.mention('crossref', item);
+      for (const item of itemsOf(reader.input.group())) reader.mention('crossref', item);
     }),
   ),
   ...each(
@@ -124,8 +126,7 @@ export const KEYS: Vocabulary = {
   },
   // multibib: `\newcites{web}{…}` makes `\citeweb` and `\bibliographyweb`.
   newcites: (reader) => {
-    const list = reader.input.group();
-    for (const suffix of (list ? itemsOf(list) : []).map((item) => reader.nameOf(item)))
+    for (const suffix of itemsOf(reader.input.group()).map((item) => reader.nameOf(item)))
       for (const name of ['cite', 'citep', 'citet', 'nocite', 'bibliography'])
         reader.assign(name + suffix, reader.meaningOf(name));
   },

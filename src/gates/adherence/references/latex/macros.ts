@@ -1,5 +1,5 @@
 import type { Input } from './input.ts';
-import { invented, type Piece, type Span, spliced, textOf } from './source.ts';
+import { invented, type Piece, partOf, type Span, Splice, textOf } from './source.ts';
 
 /** Reads one argument of a call. Undefined if it is absent. */
 export type Parameter = (input: Input) => Span | undefined;
@@ -43,28 +43,42 @@ export function parametersOfSpec(spec: Span): Parameter[] {
   });
 }
 
+/** A macro's body as text, and the numbers of the arguments that go between. */
+type Template = (Span | number)[];
+
+const templates = new WeakMap<Span, Template>();
+
+function templateOf(body: Span): Template {
+  const template = templates.get(body) ?? [];
+  if (template.length > 0) return template;
+  let from = 0;
+  for (const { 1: command, 2: mark, index, 0: text } of textOf(body).matchAll(/(\\[a-zA-Z@]+)?#([#1-9])|\\./gs)) {
+    if (!mark) continue;
+    const end = index + text.length;
+    template.push(partOf(body, from, mark === '#' ? end - 1 : end - 2));
+    // `\bf#1` must not become one command.
+    if (command && mark !== '#') template.push(invented(' ', body));
+    if (mark !== '#') template.push(Number(mark));
+    from = end;
+  }
+  template.push(partOf(body, from));
+  templates.set(body, template);
+  return template;
+}
+
 /** Reads a call's arguments, and puts the macro's body in its place. */
 export function expand(name: string, { parameters, body }: Macro, input: Input): void {
   const call = input.command;
   const callers = call.source.authorsAt(call.from);
   // Both sides of most conditions are read, so nothing else would end a recursion.
   if (callers.includes(name)) return;
-  const authors = [...callers, name];
-  const values = parameters.map((parameter) => parameter(input) ?? invented(NO_VALUE, call));
-  const pieces: [Piece, ...Piece[]] = [{ ...body, to: body.from, authors }];
-  let from = body.from;
-  for (const { 1: mark, index } of textOf(body).matchAll(/\\.|#([#1-9])/gs)) {
-    const value = values[Number(mark) - 1];
-    if (!value && mark !== '#') continue;
-    const before = { ...body, from, to: body.from + index + (value ? 0 : 1), authors };
-    pieces.push(before);
-    // `\bf#1` must not become one command.
-    if (value && /\\[a-zA-Z@]+$/.test(textOf(before).slice(-40))) pieces.push({ ...invented(' ', call), authors });
-    if (value) pieces.push(value);
-    from = body.from + index + 2;
-  }
-  pieces.push({ ...body, from, authors });
-  input.push(spliced(pieces));
+  const authors = callers.concat(name);
+  const values = parameters.map((parameter) => parameter(input));
+  const pieces = templateOf(body).map((part): Piece => {
+    if (typeof part !== 'number') return { span: part, authors };
+    return { span: values[part - 1] ?? invented(NO_VALUE, call), authors: undefined };
+  });
+  input.push(new Splice(pieces as [Piece, ...Piece[]]));
 }
 
 export function dropsAnArgument({ parameters, body }: Macro): boolean {

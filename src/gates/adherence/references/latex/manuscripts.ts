@@ -8,7 +8,7 @@ import { ENVIRONMENTS } from './environments.ts';
 import { INCLUDES } from './includes.ts';
 import { KEYS } from './keys.ts';
 import { type Mention, Reader } from './reader.ts';
-import { fits, isComputed, shown } from './shape.ts';
+import { fitting, isComputed, shown } from './shape.ts';
 import { placeOf } from './source.ts';
 import { VERBATIM } from './verbatim.ts';
 
@@ -72,9 +72,10 @@ async function breaksOf(reader: Reader): Promise<Break[]> {
   };
   const inAnyCase = new Set(dialect === 'bibtex' ? entries.map((key) => key.toLowerCase()) : []);
   const breaks = [...reader.warnings];
-  for (const mention of reader.mentions) {
+  const resolves = ({ kind, key }: Mention): boolean =>
+    known[kind].has(key) || (kind === 'citation' && inAnyCase.has(key.toLowerCase()));
+  for (const mention of reader.mentions.filter((mention) => !resolves(mention))) {
     const { kind, key, at } = mention;
-    if (known[kind].has(key) || (kind === 'citation' && inAnyCase.has(key.toLowerCase()))) continue;
     await reader.shelf.budget.check();
     const doubt = doubtAbout(mention, reader);
     breaks.push({ kind, key: shown(key), ...placeOf(at), known: isComputed(key) ? undefined : known[kind], doubt });
@@ -88,7 +89,7 @@ function doubtAbout({ kind, key, isGuess }: Mention, reader: Reader): string | u
   if (isGuess) return `${undecided}: it is undefined, but only a computed name could include this file.`;
   if (kind === 'crossref' && reader.tested.has(key)) return `${undecided}: it is undefined, but the text tests for it.`;
   for (const [shape, at] of reader.possible[kind]) {
-    if (!fits(key, shape)) continue;
+    if (!fitting(shape)(key)) continue;
     const { file, line } = placeOf(at);
     const cause = isComputed(shape) ? 'a computed key' : 'a file that a computed name could include';
     return `${undecided}: ${cause} may supply it, at ${file}:${line}.`;

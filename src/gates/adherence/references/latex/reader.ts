@@ -149,7 +149,8 @@ export class Reader {
   mention(kind: Reference['kind'], at: Span | undefined): void {
     if (!at) return;
     // Going through a list strips the braces from an item.
-    const key = this.nameOf(at).replace(/^\{(.*)\}$/, '$1');
+    const name = this.nameOf(at);
+    const key = name.startsWith('{') && name.endsWith('}') ? name.slice(1, -1) : name;
     // A macro tests for an absent argument before it uses one, in a way that a scan cannot follow.
     const isAbsent = key.includes(NO_VALUE) || (key === '' && at.source.authorsAt(at.from - 1).length > 0);
     if (!isAbsent) this.mentions.push({ kind, key, at, isGuess: this.input.file.isGuess });

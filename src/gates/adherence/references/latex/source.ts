@@ -14,8 +14,9 @@ export interface Span {
   to: number;
 }
 
-export interface Piece extends Span {
-  /** Set on a piece of a macro's body, and absent on an argument. */
+/** Part of a macro's body, with the macros that produced it, or else an argument. */
+export interface Piece {
+  span: Span;
   authors?: readonly string[];
 }
 
@@ -28,6 +29,11 @@ export function textOf({ source, from, to }: Span): string {
   return source.text.slice(from, to);
 }
 
+/** The part of a span between two offsets in its own text. */
+export function partOf(span: Span, from: number, to = span.to - span.from): Span {
+  return { source: span.source, from: span.from + from, to: span.from + to };
+}
+
 export function placeOf({ source, from, to }: Span): Place {
   return source.placeOf(from, to);
 }
@@ -38,28 +44,35 @@ export function invented(text: string, cause: Span): Span {
 }
 
 /** Pieces of other sources, end to end. */
-export function spliced(pieces: readonly [Piece, ...Piece[]]): Source {
-  const within = (from: number, to: number): Piece[] => {
-    let end = 0;
-    return pieces.flatMap((piece) => {
-      const start = end;
-      end += piece.to - piece.from;
-      if (end <= from || start >= to || start === end) return [];
-      return { ...piece, from: piece.from + Math.max(0, from - start), to: piece.from + Math.min(end, to) - start };
-    });
-  };
-  return {
-    text: pieces.map(textOf).join(''),
-    placeOf(from, to) {
-      // A key such as `sec:#1` is written where the argument is.
-      const parts = within(from, to);
-      return placeOf(parts.find((part) => !part.authors) ?? parts[0] ?? pieces[0]);
-    },
-    authorsAt(offset) {
-      const [part] = within(offset, offset + 1);
-      return part ? (part.authors ?? part.source.authorsAt(part.from)) : [];
-    },
-  };
+export class Splice implements Source {
+  readonly text: string = '';
+
+  constructor(private readonly pieces: readonly [Piece, ...Piece[]]) {
+    for (const { span } of pieces) this.text += textOf(span);
+  }
+
+  placeOf(from: number, to: number): Place {
+    // A key such as `sec:#1` is written where the argument is.
+    const parts = this.#within(from, to);
+    return placeOf((parts.find(({ authors }) => !authors) ?? parts[0] ?? this.pieces[0]).span);
+  }
+
+  authorsAt(offset: number): readonly string[] {
+    const part = this.#within(offset, offset + 1)[0];
+    return part ? (part.authors ?? part.span.source.authorsAt(part.span.from)) : [];
+  }
+
+  #within(from: number, to: number): Piece[] {
+    const parts: Piece[] = [];
+    let start = 0;
+    for (const { span, authors } of this.pieces) {
+      const end = start + span.to - span.from;
+      if (start < end && start < to && end > from)
+        parts.push({ span: partOf(span, Math.max(from, start) - start, Math.min(to, end) - start), authors });
+      start = end;
+    }
+    return parts;
+  }
 }
 
 const COMMENT = /(\\.)|%[^\n]*(?:\n[ \t]*)?/gs;
@@ -71,13 +84,11 @@ export function wordOf(span: Span): string {
 }
 
 /** The items of a list with commas, each from its first letter on. */
-export function itemsOf(list: Span): Span[] {
-  const items = textOf(list).matchAll(/%.*|([^\s,%](?:[^,%]|%.*)*)/g);
-  return [...items]
-    .filter(([, item]) => item)
-    .map(({ 0: item, index }) => ({
-      source: list.source,
-      from: list.from + index,
-      to: list.from + index + item.length,
-    }));
+export function itemsOf(list: Span | undefined): Span[] {
+  if (!list) return [];
+  const text = textOf(list);
+  if (/^[^\s,%]+$/.test(text)) return [list];
+  return [...text.matchAll(/%.*|([^\s,%](?:[^,%]|%.*)*)/g)].flatMap(({ 1: item, index }) =>
+    item ? partOf(list, index, index + item.length) : [],
+  );
 }

@@ -1,7 +1,7 @@
 /** Text that TeX shows or drops without reading it. */
 import { labelOption } from './keys.ts';
 import { type Action, each, type Reader, type Vocabulary } from './reader.ts';
-import { textOf, wordOf } from './source.ts';
+import { partOf, textOf, wordOf } from './source.ts';
 
 /** The start of an environment whose body is not LaTeX. */
 export function hidden(name: string): Action {
@@ -13,8 +13,8 @@ export function hidden(name: string): Action {
     const body = input.verbatimUpTo(`\\end{${name}}`);
     if (body && reader.hasEscapes && /listing|minted|Verbatim|code/.test(name)) {
       for (const { 1: key = '', index } of textOf(body).matchAll(/\\label\{([^{}\n]*)\}/g)) {
-        const from = body.from + index + '\\label{'.length;
-        reader.define('crossref', { ...body, from, to: from + key.length });
+        const from = index + '\\label{'.length;
+        reader.define('crossref', partOf(body, from, from + key.length));
       }
     }
     input.reread(options);
@@ -32,7 +32,7 @@ export function isVerbatim(environment: string): boolean {
 }
 
 const inline: Action = ({ input }) => {
-  if (!input.enclosed('{', '}', { verbatim: true })) input.match(/([^\s\\}]).*?\1/y);
+  if (!input.enclosed('{', '}', 'verbatim')) input.match(/([^\s\\}]).*?\1/y);
 };
 
 const hide: Action = (reader) => {
@@ -58,7 +58,7 @@ export const VERBATIM: Vocabulary = {
     reader.input.optional();
     inline(reader);
   }),
-  ...each('href path', ({ input }) => input.enclosed('{', '}', { verbatim: true })),
+  ...each('href path', ({ input }) => input.enclosed('{', '}', 'verbatim')),
   ...each('mintinline mint', (reader) => {
     reader.input.optional();
     if (reader.input.group()) inline(reader);

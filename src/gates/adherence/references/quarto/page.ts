@@ -13,6 +13,8 @@ export interface Page {
   ids: string[];
   /** The labels of code cells, whose outputs are numbered under them as `label-1`. */
   cellLabels: string[];
+  /** The labels of cells that are not run or not shown, and so may well have no output. */
+  idleLabels: string[];
   /** The labels of numbered examples. */
   examples: string[];
   includes: Named[];
@@ -24,6 +26,8 @@ export interface Page {
 const MENTION =
   /(?<![\p{L}\p{N}]|[\p{L}\p{N}][.*])@(?:\{([^\s{}]+)\}|([\p{L}\p{N}_](?:[\p{L}\p{N}_]|[:.#$%&+?<>~/-](?=[\p{L}\p{N}_])|[:/](?=\/))*))/gu;
 const EXAMPLE = /^[ \t>]*\(?@([\w-]+)[.)][ \t]/gm;
+/** A list cannot start inside a paragraph, where a wrapped line may begin with a citation. */
+const LIST = /^[\s>]*(?:(?::::|#).*\n)?(?:\(?@?[\w-]*[.)]|[-+*])[ \t]/;
 const CELL_OPTION = /^[ \t>]*(?:#|\/\/|%%|--|%)\| ?/;
 /** The metadata and cell options that are typeset, and so may cite. */
 const TYPESET = /^(?:title|subtitle|abstract|nocite|(?:fig|tbl|lst)-(?:sub)?cap)[ \t]*:(.*(?:\n(?:[ \t-].*)?$)*)/gm;
@@ -55,7 +59,10 @@ export function scanMarkdown(text: string): Page {
       ...options.flatMap(({ text }) => captures(text, /^(?:lst-)?label[ \t]*:[ \t]*["']?([^\s"']+)/gm)),
       ...cells.flatMap(({ info }) => captures(info, /(?:^\{\w+[ ,]+|\blabel ?= ?)["']?([\w.:-]+)["']? *(?=[,}])/g)),
     ],
-    examples: captures(prose, EXAMPLE),
+    idleLabels: options
+      .filter(({ text }) => /^(eval|include|output) *: *false/m.test(text))
+      .flatMap(({ text }) => captures(text, /^label *: *["']?([^\s"']+)/gm)),
+    examples: prose.split(/\n[ \t>]*\n/).flatMap((block) => (LIST.test(block) ? captures(block, EXAMPLE) : [])),
     includes: named(/^include\s+["']?([^"']+)/),
     metadata: metadata.map(({ text }) => text),
     generators: cells.filter(({ info, text }) => /\basis\b|Markdown\(/.test(info + text)).map(({ text }) => text),
@@ -103,14 +110,19 @@ function typesetIn({ text, at }: Stretch): Stretch[] {
 
 const LONGEST_CAPTION = 10_000;
 
-/** An id on a span or link is no target, and neither is one on an image that shares its paragraph with text. */
+/** An id is a target after a formula, at the end of a line, or on an image that has its paragraph to itself. */
 function marksTarget({ text: attributes, at }: Stretch, prose: string, text: string): boolean {
   if (!attributes.includes('#')) return false;
   const open = at - 1;
   const isInline = text[open - 1] === ')' || text[open - 1] === ']';
   // pandoc-crossref, whose ids have a colon, takes images side by side as sub-figures.
-  if (!isInline || /#\w+:/.test(attributes)) return true;
+  if (/#\w+:/.test(attributes)) return true;
   const end = at + attributes.length + 1;
+  if (!isInline)
+    return (
+      /\$\$\s*$/.test(text.slice(Math.max(0, open - 20), open)) ||
+      /^[ \t:]*$/m.exec(prose.slice(end, end + 80))?.index === 0
+    );
   const before = prose.slice(Math.max(0, open - LONGEST_CAPTION), open);
   const paragraph = before.split(/\n[ \t>]*\n|^[ \t]*(?::::|#).*\n/m).at(-1) ?? '';
   if (/^[ \t]*(#+|:|Table:) /.test(paragraph.slice(paragraph.lastIndexOf('\n') + 1))) return true;

@@ -42,6 +42,7 @@ class Sifter {
   #kept = 0;
   /** How far the text of the current list item is indented. Code needs four columns more. */
   #margin = 0;
+  #fenceEnd = -1;
 
   constructor(readonly text: string) {}
 
@@ -65,7 +66,7 @@ class Sifter {
     const startsBlock = this.#followsBreak(at);
     const fence = this.#fence(at);
     if (fence) return fence;
-    if (startsBlock && columns >= this.#margin + 4)
+    if (columns >= this.#margin + 4 && (startsBlock || this.#followsHeadingOrFence(at)))
       return this.#hide(at, this.#next(`\\n(?! {${this.#margin + 4}}|\\t)`, at)?.index ?? this.text.length);
     const item = this.#match(LIST_ITEM, at)?.[0];
     if (item && (startsBlock || this.#margin > 0))
@@ -80,6 +81,10 @@ class Sifter {
     return before < 0 || this.text[before] === '\n';
   }
 
+  #followsHeadingOrFence(at: number): boolean {
+    return at === this.#fenceEnd + 1 || this.text[this.text.lastIndexOf('\n', at - 2) + 1] === '#';
+  }
+
   #fence(at: number): number | undefined {
     const [line, , marks = '', info = ''] = this.#match(FENCE, at) ?? [];
     if (!line) return undefined;
@@ -87,7 +92,8 @@ class Sifter {
     const close = this.#next(`\\n[ \\t>]*${marks[0]}{${marks.length},}[ \\t]*$`, start);
     if (!close) return undefined;
     this.#found.fences.push({ info: info.trim(), text: this.text.slice(start, close.index), at: start });
-    return this.#hide(at, close.index + close[0].length, '\n');
+    this.#fenceEnd = close.index + close[0].length;
+    return this.#hide(at, this.#fenceEnd, '\n');
   }
 
   #metadata(at: number): number | undefined {
@@ -102,7 +108,7 @@ class Sifter {
   #inline(sign: string, at: number): number | undefined {
     const after = at + sign.length;
     if (sign[0] === '`') return this.#hideThrough(`(?<!\`)${sign}(?!\`)`, at, after, { inParagraph: true });
-    if (sign === '$$') return this.#hideThrough('\\$\\$', at, after, { inParagraph: true });
+    if (sign === '$$') return this.#displayMath(at);
     if (sign === '$') return this.#math(at);
     if (sign === '<!--') return this.#hideThrough('-->', at, after, { filler: ' ' });
     if (sign === '](') return this.#hideMatch(LINK_TARGET, at + 1);
@@ -115,6 +121,12 @@ class Sifter {
     if (sign.length === 2) return /\w/.test(sign) ? undefined : this.#hide(at, after);
     if (sign.endsWith('{')) return this.#hideMatch(TEX_ARGUMENTS, after - 1);
     return this.#hideThrough(`\\\\end\\{${sign.slice('\\begin{'.length, -1).replaceAll('*', '\\*')}\\}`, at, after);
+  }
+
+  /** Only a blank line ends it early: a line of a formula may well start with a plus. */
+  #displayMath(at: number): number | undefined {
+    const close = this.#next('\\$\\$|\\n[ \\t]*\\n(?!\\s*\\$\\$)', at + 2);
+    return close?.[0] === '$$' ? this.#hide(at, close.index + 2) : undefined;
   }
 
   /** The next dollar sign closes a formula only if no blank is before it and no digit after: else these are prices. */
@@ -160,9 +172,10 @@ class Sifter {
     return to;
   }
 
-  /** A blank line ends a paragraph, and so does a fence. */
+  /** A blank line ends a paragraph, and so do a fence and the next item of a list. */
   #paragraphEnd(at: number): number {
-    return this.#next('\\n[ \\t]*(\\n|```)', at)?.index ?? this.text.length;
+    const item = this.#margin > 0 ? '|([-+*]|\\d+[.)]) ' : '';
+    return this.#next(`\\n[ \\t]*(\\n|\`\`\`${item})`, at)?.index ?? this.text.length;
   }
 
   #match(sticky: RegExp, at: number): RegExpExecArray | null {

@@ -9,6 +9,7 @@ export function breaksOf(chapters: Chapter[]): Break[] {
   const pages = chapters.flatMap(({ pages }) => [...pages.values()]);
   const cellLabels = new Set(pages.flatMap((page) => page.cellLabels));
   const ids = new Set([...pages.flatMap((page) => page.ids), ...cellLabels]);
+  const idleLabels = new Set(pages.flatMap((page) => page.idleLabels));
   const generators = pages.flatMap((page) => page.generators).join('\n');
 
   return chapters.flatMap(({ pages, bibliographies, customKinds }) => {
@@ -24,6 +25,8 @@ export function breaksOf(chapters: Chapter[]): Break[] {
       const id = key.charAt(0).toLowerCase() + key.slice(1);
       const kind = /^([^-]+)-/.exec(id)?.[1] ?? '';
       if (kinds.has(kind) || (PANDOC_CROSSREF.test(id) && !keys.has(key))) {
+        if (idleLabels.has(id))
+          return { kind: 'crossref', key: id, doubt: undecided(id, 'its cell is set to give no output') };
         if (ids.has(id) || cellLabels.has(id.replace(/-\d+$/, ''))) return undefined;
         const doubt = generators.includes(`#${kind}-`) ? undecided(id, 'a code cell may write its target') : undefined;
         return { kind: 'crossref', key: id, known: ids, doubt };
