@@ -1,6 +1,6 @@
 import type { Option } from 'commander';
 import type * as Client from '../client.ts';
-import type { Environment } from '../domain/files.ts';
+
 import type { Result } from '../domain/result.ts';
 import type { Screen } from './screen.ts';
 
@@ -29,5 +29,5 @@ export interface Command<Options = object> {
 
 /** A command that only reads a folder. It needs no state and no client, and starts faster for not loading them. */
 export interface LocalCommand<Options = object> extends Omit<Command, 'run'> {
-  runLocally(invocation: { cwd: string; env: Environment; options: Options & GlobalOptions }): Promise<Result>;
+  runLocally(invocation: { cwd: string; env: NodeJS.ProcessEnv; options: Options & GlobalOptions }): Promise<Result>;
 }

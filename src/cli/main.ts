@@ -5,7 +5,7 @@ import { messageOf, Refusal, Stop } from '../domain/errors.ts';
 import { EXIT_CODES, type Result, resultOf } from '../domain/result.ts';
 import { shellWord } from '../domain/text.ts';
 import { BUILD } from '../engine/build.ts';
-import { callerEnvironment } from '../services/callers.ts';
+
 import { atAge } from './attend.ts';
 import type { Command, LocalCommand } from './command.ts';
 import { COMMANDS } from './commands/index.ts';
@@ -66,7 +66,7 @@ async function main(): Promise<Result | undefined> {
 async function invoke(command: Command | LocalCommand, parser: Program): Promise<Result> {
   const options = parser.optsWithGlobals();
   const cwd = resolve(options.C ?? '.');
-  if ('runLocally' in command) return command.runLocally({ cwd, env: callerEnvironment(process.env), options });
+  if ('runLocally' in command) return command.runLocally({ cwd, env: process.env, options });
   const client = await import('../client.ts');
   const progress = (line: string): void => void process.stderr.write(`${line}\n`);
   const session = await client.Session.open({ cwd, env: process.env, progress });

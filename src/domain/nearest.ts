@@ -16,11 +16,20 @@ const LONGEST_WORD = 64;
 function slipsBetween(a: string, b: string): number {
   const [shorter, longer] = a.length < b.length ? [a, b] : [b, a];
   const allowed = Math.min(3, Math.ceil(shorter.length / 3));
-  const edits = longer.length <= LONGEST_WORD ? editDistance(a, b) : Number.POSITIVE_INFINITY;
+  const isNear =
+    longer.length <= LONGEST_WORD && Math.max(longer.length - shorter.length, lettersLacking(a, b)) <= allowed;
+  const edits = isNear ? editDistance(a, b) : Number.POSITIVE_INFINITY;
   if (edits <= allowed && edits < longer.length) return edits;
   // `environment` for `env`: a likely slip, but less so than any typo.
   if (shorter.length >= 3 && longer.startsWith(shorter)) return 3 + longer.length - shorter.length;
   return Number.POSITIVE_INFINITY;
+}
+
+/** How many letters of `a` are nowhere in `b`. Each takes an edit, which rules out most words at little cost. */
+function lettersLacking(a: string, b: string): number {
+  let lacking = 0;
+  for (let i = 0; i < a.length; i++) if (!b.includes(a.charAt(i))) lacking++;
+  return lacking;
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours, each counting one. */

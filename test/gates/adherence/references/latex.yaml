@@ -97,7 +97,8 @@
   preamble: \usepackage{enumitem}
   body: \begin{enumerate}[label=gone]\item x\end{enumerate} \ref{gone}
 - name: references in optional arguments
-  body: \begin{figure}[h]\caption[\ref{gone1}]{x}\end{figure} \cite[see \ref{gone2}]{gone3}
+  preamble: \newtheorem{claim}{Claim}
+  body: \begin{claim}[After \ref{gone1}]x\end{claim} \cite[see \ref{gone2}]{gone3}
 - name: labels that packages define
   preamble: \usepackage{lastpage}
   body: \pageref{LastPage} \pageref{gone}

@@ -32,6 +32,7 @@ export class Reader {
   /** What `filecontents` has written, by path. */
   readonly written = new Map<string, string>();
 
+  /** The keys that were not yet defined when they were used. */
   readonly mentions: Mention[] = [];
   readonly defined = { crossref: new Set<string>(), citation: new Set<string>() };
   /** Keys that may be defined: the shapes of computed ones, and those in a file that was read on a guess. */
@@ -153,7 +154,8 @@ export class Reader {
     const key = name.startsWith('{') && name.endsWith('}') ? name.slice(1, -1) : name;
     // A macro tests for an absent argument before it uses one, in a way that a scan cannot follow.
     const isAbsent = key.includes(NO_VALUE) || (key === '' && at.source.authorsAt(at.from - 1).length > 0);
-    if (!isAbsent) this.mentions.push({ kind, key, at, isGuess: this.input.file.isGuess });
+    if (!isAbsent && !this.defined[kind].has(key))
+      this.mentions.push({ kind, key, at, isGuess: this.input.file.isGuess });
   }
 
   warn(kind: Reference['kind'], key: string, at: Span, doubt: string): void {
