@@ -78,7 +78,7 @@ async function overdue(wait: number): Promise<Result> {
   await atAge(wait + WAIT_GRACE_MS);
   return resultOf(gate, {
     status: 'running',
-    reason: 'The engine was not ready in time, and goes on starting. Nothing has been checked yet, so ask again.',
+    reason: 'The time ran out before the engine had taken the request. It goes on starting, so ask again.',
     next: ['plimsoll', ...argv].map(shellWord).join(' '),
   });
 }

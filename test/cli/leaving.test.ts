@@ -9,19 +9,21 @@ test('--wait leaves a run going, even from a cold start or with a worker that do
 }) => {
   await repo.begin({ checks: [SLOW] });
   await plimsoll('engine', 'stop');
-  // On a slow machine the first may leave before the engine is up, and then says to ask again.
+  // On a slow machine a command may leave before it has reached the engine, and then says to ask again.
   await expect.poll(() => plimsoll('verify', '--wait', '1ms')).toMatchObject({ run: expect.any(String) });
   await out.appears('slow');
   const { run } = await plimsoll('show');
-  expect(await plimsoll('verify', '--wait', '1ms')).toMatchObject({
-    status: 'running',
-    next: `plimsoll resume ${run}`,
-  });
+  await expect
+    .poll(() => plimsoll('verify', '--wait', '1ms'))
+    .toMatchObject({
+      status: 'running',
+      next: `plimsoll resume ${run}`,
+    });
 
   const { worker } = await engineOf(plimsoll);
   process.kill(worker, 'SIGSTOP');
   try {
-    expect(await plimsoll('verify', '--wait', '1s')).toMatchObject({ status: 'running', run });
+    await expect.poll(() => plimsoll('verify', '--wait', '1s')).toMatchObject({ status: 'running', run });
   } finally {
     process.kill(worker, 'SIGCONT');
   }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { engineOf, FLAGGED, SLOW, test } from '../support/engine.ts';
+import { findProgram, need } from '../support/needs.ts';
 import { TEMPORAL } from '../support/plimsoll.ts';
 import { Repo } from '../support/repo.ts';
 
@@ -75,7 +76,9 @@ test("only the owner can read a run's environment, and it goes however the run e
 test('the embedded server keeps histories for a century, and takes no post from a web page', async ({
   repo,
   plimsoll,
+  skip,
 }) => {
+  const ss = need({ skip }, findProgram('ss'), 'ss, from iproute2');
   await repo.begin(FLAGGED);
   const { run } = await plimsoll('verify', '--auto-ship');
   const namespace = JSON.parse(
@@ -84,7 +87,7 @@ test('the embedded server keeps histories for a century, and takes no post from 
   expect(namespace.config.workflowExecutionRetentionTtl).toBe(`${36_500 * 86_400}s`);
 
   const { server } = await engineOf(plimsoll);
-  const { stdout } = await execa('ss', ['--listening', '--tcp', '--numeric', '--processes']);
+  const { stdout } = await execa(ss, ['--listening', '--tcp', '--numeric', '--processes']);
   const addresses = stdout
     .split('\n')
     .filter((line) => line.includes(`pid=${server},`))

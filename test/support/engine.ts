@@ -42,7 +42,7 @@ export async function kill(plimsoll: Cli, victims: Victim[], cli?: number) {
 
 /** Every process of a test's commands and checks has its `$OUT`. The engine's own do not. */
 export async function nothingLeft(out: Outside) {
-  await expect.poll(() => processesWith(`OUT=${out.dir}\0`)).toEqual([]);
+  await expect.poll(() => processesWith(`OUT=${out.dir}`)).toEqual([]);
 }
 
 /** A command with `--json` that goes on in the background. */
