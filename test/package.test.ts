@@ -1,5 +1,5 @@
-import { cp, readdir, symlink } from 'node:fs/promises';
-import { join } from 'node:path';
+import { cp, mkdir, readdir, readFile, symlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { test } from './support/engine.ts';
@@ -14,14 +14,17 @@ test('the tarball, beside only its production dependencies, verifies a branch', 
   const { stdout } = await execa('npm', ['pack', '--silent', '--pack-destination', out.dir], { cwd: source });
   await execa('tar', ['-xzf', stdout], { cwd: out.dir });
 
-  // The lock file lets npm install from its cache, so that this needs no network.
+  // Linked, so that this needs no network. The package can import what it declares, and nothing else.
   const installed = out.path('package');
-  await cp(join(ROOT, 'package-lock.json'), join(installed, 'package-lock.json'));
-  await execa('npm', ['ci', '--omit=dev', '--prefer-offline', '--ignore-scripts', '--no-audit'], { cwd: installed });
-  expect(await readdir(join(installed, 'node_modules'))).not.toContain('vitest');
+  const { bin, dependencies } = JSON.parse(await readFile(join(installed, 'package.json'), 'utf8'));
+  for (const name of Object.keys(dependencies)) {
+    const link = join(installed, 'node_modules', name);
+    await mkdir(dirname(link), { recursive: true });
+    await symlink(join(ROOT, 'node_modules', name), link);
+  }
 
   const commit = await repo.begin({ checks: ['true'] });
-  const packed = cli(repo.dir, plimsoll.env, join(installed, 'dist/plimsoll.js'));
+  const packed = cli(repo.dir, plimsoll.env, join(installed, bin.plimsoll));
   expect(await packed('verify', '--auto-ship')).toMatchObject({ status: 'pass', commit });
   expect(await repo.pushed()).toBe(commit);
 });
