@@ -1,4 +1,5 @@
 /** The built CLI against a real engine: one engine for each test file, and a new repository for each test. */
+
 import { existsSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -10,6 +11,7 @@ import { EXIT_CODES, type Result } from '../../src/domain/result.ts';
 import { installedTemporal } from '../../src/engine/binary.ts';
 import { cacheDir } from '../../src/services/home.ts';
 import { startGitHub } from './github.ts';
+
 import { cleanEnvironment, type Files, Repo, scratchFolder } from './repo.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -64,6 +66,7 @@ export async function withMachine(use: (plimsoll: Cli) => Promise<void>) {
     PLIMSOLL_TEMPORAL_BIN: TEMPORAL,
   });
   await use(plimsoll);
+  if (process.env.PLIMSOLL_RECORD_HISTORIES) await (await import('./histories.ts')).recordHistories(plimsoll);
   await plimsoll('engine', 'stop');
   await rm(dir, { recursive: true, force: true, maxRetries: 3 });
 }

@@ -180,6 +180,7 @@ test('rate limits, 5xx answers and a connection dropped after the write are retr
   github.fail({ ...PULLS, status: 429, headers: { 'retry-after': '1' } });
   github.fail({ ...PULLS, after: 'drop' });
   github.fail({ path: /statuses/, status: 502 });
+  github.fail({ method: 'POST', path: /statuses/, after: 'drop' });
   expect(await plimsoll('verify', '--auto-ship')).toMatchObject({ status: 'pass' });
   expect([github.pulls.length, github.statuses.length]).toEqual([1, 1]);
 });
@@ -206,7 +207,7 @@ test('a bypass needs a reason, and shows in the history, the log, the pull reque
   await plimsoll.with({ PK_VERIFY_BYPASS: '1' })('ship');
   expect(github.pulls[0]?.body).toContain('PK_VERIFY_BYPASS=1');
   expect(await repo.read('Logs/Verify/bypass.log')).toMatch(/^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ OAK-1\n){2}$/);
-  expect(github.statuses.map(({ state }) => state)).toEqual(['failure', 'failure']);
+  expect(github.statuses.map(({ state }) => state)).toEqual(['failure']);
 });
 
 test('a ship of a newer commit supersedes one that is on hold', async ({ repo, plimsoll }) => {

@@ -28,10 +28,11 @@ export function renderSummary(subject: Subject, grounds: Grounds, bypasses: read
 
 /** Replaces our part of a body, and keeps what people wrote around it. */
 export function withSummary(body: string, summary: string): string {
-  const start = body.indexOf(OPEN);
-  const end = body.indexOf(CLOSE, start);
+  // A marker counts only on a line of its own: a check's name could quote one.
+  const lineOf = (marker: string): number => body.search(new RegExp(`^${marker}\\s*?$`, 'm'));
+  const [start, end] = [lineOf(OPEN), lineOf(CLOSE)];
   const [before, after] =
-    start >= 0 && end >= 0 ? [body.slice(0, start), body.slice(end + CLOSE.length)] : [body && `${body}\n\n`, ''];
+    start >= 0 && end > start ? [body.slice(0, start), body.slice(end + CLOSE.length)] : [body && `${body}\n\n`, ''];
   const room = BODY_LIMIT - before.length - after.length - 200;
   const fitted =
     summary.length <= room

@@ -82,7 +82,9 @@ export async function setStatus(context: Context, options: ShipOptions & { url?:
     ? ({ state: 'failure', description: `Shipped with ${bypassed} bypassed` } as const)
     : ({ state: 'success', description: `Passed ${verdicts.map(({ gate }) => gate).join(', ')}${accepted}` } as const);
   try {
-    await github.setStatus(repo, context.subject.commit, { ...status, context: 'plimsoll', url: options.url });
+    const { commit } = context.subject;
+    const whole = { ...status, context: 'plimsoll', url: options.url };
+    if (!(await github.hasStatus(repo, commit, whole))) await github.setStatus(repo, commit, whole);
     return { reason: status.state };
   } catch (error) {
     if (!fork || !(error instanceof Blocked)) throw error;

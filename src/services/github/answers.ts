@@ -23,6 +23,8 @@ export const readyAnswer = z.object({
 
 export const statusAnswer = z.object({ state: z.string() });
 
+export const statusesAnswer = z.array(statusAnswer.extend({ context: z.string(), description: z.string().nullish() }));
+
 export const issueAnswer = z.object({
   title: z.string(),
   body,

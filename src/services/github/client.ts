@@ -1,7 +1,7 @@
 import { Blocked } from '../../domain/errors.ts';
 import type { Environment } from '../../domain/files.ts';
 import { clip, short } from '../../domain/text.ts';
-import { issueAnswer, type PullAnswer, pullAnswer, readyAnswer, statusAnswer } from './answers.ts';
+import { issueAnswer, type PullAnswer, pullAnswer, readyAnswer, statusAnswer, statusesAnswer } from './answers.ts';
 import { openConnection } from './connection.ts';
 import type { GitHubRepo } from './remote.ts';
 
@@ -53,6 +53,8 @@ export interface GitHub {
   /** Sends nothing for one that is not a draft. */
   markReady(pull: Pull): Promise<void>;
   setStatus(repo: GitHubRepo, commit: string, status: CommitStatus): Promise<void>;
+  /** Whether the newest status of that context already says this. GitHub would add it a second time. */
+  hasStatus(repo: GitHubRepo, commit: string, status: CommitStatus): Promise<boolean>;
   /** Undefined if the issue is missing, deleted or hidden from this token, or the number is a pull request's. */
   getIssue(repo: GitHubRepo, number: number): Promise<Issue | undefined>;
 }
@@ -114,6 +116,16 @@ export async function connectGitHub(env: Environment, { timeoutMs = 30_000 } = {
       await ask(`set the status of ${short(commit)} in ${owner}/${repo}`, statusAnswer, ({ repos }) =>
         repos.createCommitStatus({ owner, repo, sha: commit, state, context, description: accepted, target_url: url }),
       );
+    },
+
+    async hasStatus({ owner, repo }, commit, { state, context, description }) {
+      const statuses = await ask(
+        `read the statuses of ${short(commit)} in ${owner}/${repo}`,
+        statusesAnswer,
+        ({ repos }) => repos.listCommitStatusesForRef({ owner, repo, ref: commit, per_page: 100 }),
+      );
+      const newest = statuses.find((status) => status.context === context);
+      return newest?.state === state && newest.description === description;
     },
 
     async getIssue({ owner, repo }, number) {

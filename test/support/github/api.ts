@@ -37,9 +37,13 @@ const ROUTES: Record<string, Route> = {
   'GET pulls/id': (state, _, repo, id) => ({ status: 200, body: pullJson(state, pullOf(state, repo, id)) }),
   'PATCH pulls/id': updatePull,
   'POST statuses/id': createStatus,
+  'GET commits/id': (state, _, repo, id) => ({
+    status: 200,
+    body: state.statuses.filter((status) => status.repo === repo && status.commit === id).reverse(),
+  }),
   'GET issues/id': getIssue,
 };
-const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(\w+)(?:\/(\w+))?$/;
+const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(\w+)(?:\/(\w+))?(?:\/statuses)?$/;
 const NO_PERMISSION = 'Resource not accessible by personal access token';
 
 export function answer(state: State, request: FakeRequest): Answer {
