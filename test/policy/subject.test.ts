@@ -134,6 +134,7 @@ test('a policy that is a link inside the repository is followed', async ({ plims
   await repo.commit({ 'config/rules.yaml': 'checks: [echo linked]' });
   await repo.git('push', '--quiet', 'origin', 'main');
   await repo.git('switch', '--quiet', '--create', 'work');
-  await repo.commit({ a: '' });
-  expect(statuses(await plimsoll.in(repo.dir)('verify'))).toEqual({ 'echo linked': 'pass' });
+  await repo.commit({ 'config/rules.yaml': 'checks: [echo changed]' });
+  const result = await plimsoll.in(repo.dir)('verify');
+  expect([statuses(result), kinds(result)]).toEqual([{ 'echo linked': 'pass' }, ['policy-changed']]);
 });

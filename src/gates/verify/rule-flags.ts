@@ -21,8 +21,10 @@ export async function ruleFlags(context: Context, changes: readonly Change[]): P
 async function policyFlags(context: Context, changes: readonly Change[]): Promise<Flag[]> {
   const { git, subject, governing, policy, masker } = context;
   const named = [...filesNamedBy(governing), ...filesNamedBy(policy)];
-  const changed = touching(changes, (path) => isPolicyFile(path) || named.includes(path));
   const { policy: trunks, ownPolicy } = subject;
+  const byName = touching(changes, (path) => isPolicyFile(path) || named.includes(path));
+  // Where the policy is a link, the file behind it is known by its content.
+  const changed = changes.filter((change) => byName.includes(change) || change.before === trunks?.blob);
   const flags: Flag[] = [];
   if (trunks?.commit === null) {
     const message = `The trunk has no policy yet, so the checkout's ${trunks.file} was used.`;
