@@ -9,6 +9,7 @@ import {
   pullAnswer,
   readyAnswer,
   statusAnswer,
+  statusesAnswer,
 } from './answers.ts';
 import { openConnection } from './connection.ts';
 import type { GitHubRepo } from './remote.ts';
@@ -61,6 +62,8 @@ export interface GitHub {
   /** Sends nothing for one that is not a draft. */
   markReady(pull: Pull): Promise<void>;
   setStatus(repo: GitHubRepo, commit: string, status: CommitStatus): Promise<void>;
+  /** Whether the newest status of that context already says this. GitHub would add it a second time. */
+  hasStatus(repo: GitHubRepo, commit: string, status: CommitStatus): Promise<boolean>;
   /** Undefined if the issue is missing, deleted or hidden from this token, or the number is a pull request's. */
   getIssue(repo: GitHubRepo, number: number): Promise<Issue | undefined>;
   /** Open and closed: all that have the label, or with none the newest hundred. */
@@ -127,6 +130,16 @@ export async function connectGitHub(env: Environment, { timeoutMs = 30_000 } = {
       await ask(`set the status of ${short(commit)} in ${owner}/${repo}`, statusAnswer, ({ repos }) =>
         repos.createCommitStatus({ owner, repo, sha: commit, state, context, description: accepted, target_url: url }),
       );
+    },
+
+    async hasStatus({ owner, repo }, commit, { state, context, description }) {
+      const statuses = await ask(
+        `read the statuses of ${short(commit)} in ${owner}/${repo}`,
+        statusesAnswer,
+        ({ repos }) => repos.listCommitStatusesForRef({ owner, repo, ref: commit, per_page: 100 }),
+      );
+      const newest = statuses.find((status) => status.context === context);
+      return newest?.state === state && newest.description === description;
     },
 
     async getIssue({ owner, repo }, number) {

@@ -38,13 +38,17 @@ const ROUTES: Record<string, Route> = {
   'GET pulls/id': (state, _, repo, id) => ({ status: 200, body: pullJson(state, pullOf(state, repo, id)) }),
   'PATCH pulls/id': updatePull,
   'POST statuses/id': createStatus,
+  'GET commits/id': (state, _, repo, id) => ({
+    status: 200,
+    body: state.statuses.filter((status) => status.repo === repo && status.commit === id).reverse(),
+  }),
   'GET issues/id': getIssue,
   'GET issues': listIssues,
   'POST issues': createIssue,
   'POST issues/id/labels': addLabels,
   'DELETE issues/id/labels': removeLabel,
 };
-const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(\w+)(?:\/(\w+)(?:(\/labels)(?:\/[^/]+)?)?)?$/;
+const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(\w+)(?:\/(\w+)(?:(\/labels)(?:\/[^/]+)?|\/statuses)?)?$/;
 const NO_PERMISSION = 'Resource not accessible by personal access token';
 
 export function answer(state: State, request: FakeRequest): Answer {
