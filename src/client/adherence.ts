@@ -4,7 +4,8 @@ import type { Result } from '../domain/result.ts';
 import type { Subject } from '../domain/subject.ts';
 import { type Notch, ratchet } from '../gates/adherence/ratchet.ts';
 import type { AdherenceOptions } from '../gates/adherence/verdict.ts';
-import { findTrunk } from '../policy/trunk.ts';
+import { matcher } from '../policy/paths.ts';
+import { resolveSubject } from '../policy/subject.ts';
 import { type Git, openCheckout } from '../services/git/git.ts';
 import { Refs } from '../services/git/refs.ts';
 import { filesAt } from '../services/git/trees.ts';
@@ -12,6 +13,8 @@ import { type Asked, draftGate } from './drafts.ts';
 import { runsOf } from './runs.ts';
 import { Session } from './session.ts';
 import type { Draft } from './start.ts';
+
+const OPTIONAL = { policy: true, commits: true };
 
 export interface AdherenceAsked extends Pick<AdherenceOptions, 'semantic' | 'fileTickets' | 'label'> {
   branch?: string;
@@ -34,7 +37,7 @@ export async function draftAdherence(
     fileTickets,
     label,
   };
-  return draftGate(there, 'adherence', options, { ...asked, at, optional: { policy: true, commits: true } });
+  return draftGate(there, 'adherence', options, { ...asked, at, optional: OPTIONAL });
 }
 
 /** The rules that past runs needed a model for, and that are still written down: on the trunk, or on this branch. */
@@ -47,9 +50,9 @@ export async function rulesNeedingModel(session: Session): Promise<Notch[]> {
   const runs: Result[] = [];
   for await (const run of runsOf(session)) if (run.gate === 'adherence') runs.push(run);
   if (runs.length === 0) return [];
-  const refs = await Refs.read(git);
-  const trunk = refs.tip((await findTrunk(git, refs)).name) ?? head.commit;
-  const { files } = await discoverRules(filesAt(git, head.commit || trunk), filesAt(git, trunk));
+  const { subject, policy } = await resolveSubject(git, head, { optional: OPTIONAL });
+  const [here, trunk] = [filesAt(git, subject.commit), filesAt(git, subject.trunkCommit)];
+  const { files } = await discoverRules(here, trunk, matcher(policy.adherence.notRules));
   const written = new Set(sectionsOf(files).map(({ id }) => id));
   return ratchet(runs).filter(({ rule }) => written.has(rule));
 }

@@ -1,5 +1,5 @@
 import type { Request } from '../domain/request.ts';
-import type { Conclusion, Result } from '../domain/result.ts';
+import { type Conclusion, type Result, worstStep } from '../domain/result.ts';
 import { count } from '../domain/text.ts';
 import { sameCommand } from '../gates/adherence/questions.ts';
 import { type AdherenceOptions, followUpsOf, notReviewed, PHASES, verdictOf } from '../gates/adherence/verdict.ts';
@@ -48,7 +48,7 @@ export function adherence(request: Request<AdherenceOptions>): Promise<Result> {
     for (const [slot, phase] of phases) {
       if (run.setback) run.skip(slot, BLOCKED);
       else await phase(slot);
-      if (slot.step.status === 'fail' && !slot.step.log) slot.step.next = sameCommand(request);
+      if (worstStep([slot.step]) && !slot.step.log) slot.step.next ??= sameCommand(request);
     }
 
     const conclusion = run.setback ?? passed(run);

@@ -45,7 +45,7 @@ export async function reviewRules(
   const invalid = review.calls.filter(({ status }) => status === 'invalid').map(({ brief }) => brief);
   review.status = new Set(invalid).size < invalid.length ? 'invalid' : 'unavailable';
   review.reason = String(outcome.reason);
-  slot.step.next = `${sameCommand(request)}${briefed ? ' --agent handoff' : ''}`;
+  if (briefed) slot.step.next = `${sameCommand(request)} --agent handoff`;
 }
 
 /** Nobody saw who wrote a reply that was handed in. The person who vouches for it thereby accepts its flag. */

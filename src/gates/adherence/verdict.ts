@@ -125,10 +125,10 @@ export function followUpsOf(findings: readonly Finding[]): FollowUp[] {
 }
 
 /** Blocking ones first, so that the cut never hides the cause of a failure. A note counts what was cut. */
-export function capped(findings: readonly Finding[]): Finding[] {
+export function capped(findings: readonly Finding[], most = MOST_FINDINGS): Finding[] {
   const blocks = ({ severity }: Finding): number => Number(severity === 'blocking');
   const sorted = findings.toSorted((a, b) => blocks(b) - blocks(a));
-  const cut = sorted.splice(MOST_FINDINGS);
+  const cut = sorted.splice(most);
   if (!cut[0]) return sorted;
   return [...sorted, { rule: cut[0].rule, severity: 'note', message: `${cut.length} more findings are not listed.` }];
 }

@@ -35,8 +35,8 @@ export interface Rulebook {
 }
 
 /** A file that holds rules on either side is read on both, so that a branch cannot drop one by unlinking it. */
-export async function discoverRules(head: Files, base: Files): Promise<Rulebook> {
-  const [now, before] = await Promise.all([rulesIn(head), rulesIn(base)]);
+export async function discoverRules(head: Files, base: Files, isExempt: (path: string) => boolean): Promise<Rulebook> {
+  const [now, before] = await Promise.all([rulesIn(head, isExempt), rulesIn(base, isExempt)]);
   const paths = [...new Set([...now.paths, ...before.paths])].sort();
   const files = await Promise.all(
     paths.map(async (path) => ({
@@ -49,10 +49,13 @@ export async function discoverRules(head: Files, base: Files): Promise<Rulebook>
   return { files, stranded: now.dangling.filter(wasThere), missing: now.dangling.filter((one) => !wasThere(one)) };
 }
 
-async function rulesIn(files: Files): Promise<{ paths: Set<string>; dangling: Dangling[] }> {
+async function rulesIn(
+  files: Files,
+  isExempt: (path: string) => boolean,
+): Promise<{ paths: Set<string>; dangling: Dangling[] }> {
   const listed = await files.list();
   const entries = new Set(listed);
-  const ours = listed.filter((path) => !NOT_OURS.test(path));
+  const ours = listed.filter((path) => !NOT_OURS.test(path) && !isExempt(path));
   // Every reference of the instructions counts. Of other files only imports do, or one link would draw in a whole manual.
   const instructions = new Set(ours.filter((path) => INSTRUCTIONS.test(path)));
   const paths = new Set([...instructions, ...ours.filter((path) => RULE_TREES.test(path))]);
@@ -60,6 +63,7 @@ async function rulesIn(files: Files): Promise<{ paths: Set<string>; dangling: Da
 
   const resolve = async ({ path, kind }: Mention, from: string): Promise<string[] | undefined> => {
     const places = candidates(path, from);
+    if (places.some(isExempt)) return [];
     if (path.endsWith('/')) return ours.filter((one) => /\.md$/i.test(one) && places.some((at) => one.startsWith(at)));
     for (const place of places) if ((await files.read(place)) !== undefined) return [place];
     // Prose often gives a file by its name alone.

@@ -2,6 +2,9 @@ import { posix } from 'node:path';
 import { parseMarkdown } from '../markdown.ts';
 import type { RuleFile } from './discover.ts';
 
+/** What one prompt holds, and one reply rules on. */
+const BATCH = { sections: 150, characters: 250_000 };
+
 /** What a reviewer rules on: a heading's text, up to the next heading of any level. */
 export interface RuleSection {
   /** `path#heading` */
@@ -27,6 +30,29 @@ export function sectionsOf(files: readonly RuleFile[]): RuleSection[] {
 /** Whether the branch rewrites or removes it. */
 export function isAltered({ now, before }: RuleSection): boolean {
   return before !== undefined && before !== now;
+}
+
+/** A section as its reviewer gets it. */
+export function shown(section: RuleSection): string {
+  const { id, now, before } = section;
+  const earlier = `--- ${now ? 'Before this branch it read' : 'The branch removes this section. It read'}:\n${before}`;
+  return [`=== ${id}`, now, isAltered(section) && earlier].filter(Boolean).join('\n');
+}
+
+/** No section is cut, so one that is longer than a batch has one to itself. */
+export function batchesOf(sections: readonly RuleSection[]): RuleSection[][] {
+  const batches: RuleSection[][] = [];
+  let room = 0;
+  for (const section of sections) {
+    const size = shown(section).length;
+    if (size > room || batches.at(-1)?.length === BATCH.sections) {
+      batches.push([]);
+      room = BATCH.characters;
+    }
+    batches.at(-1)?.push(section);
+    room -= size;
+  }
+  return batches;
 }
 
 /** By slug. No line is lost: a title that only leads to a deeper heading joins that one's section. */

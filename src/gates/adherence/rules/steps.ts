@@ -14,11 +14,10 @@ import { type AdherenceOptions, capped, PHASES, type SemanticFinding } from '../
 import { architectureChange } from './architecture.ts';
 import { type Dangling, discoverRules, type Rulebook } from './discover.ts';
 import { adherence } from './role.ts';
-import { isAltered, type RuleSection, sectionsOf } from './sections.ts';
+import { batchesOf, isAltered, sectionsOf, shown } from './sections.ts';
 
-/** Every prompt holds all the rules, and every reply a ruling on each section. */
-const MOST_SECTIONS = 400;
-const MOST_CHARACTERS = 400_000;
+/** Each is long, and stands in the result several times. */
+const MOST_FINDINGS = 40;
 
 export interface ReviewPlan {
   required: boolean;
@@ -31,7 +30,9 @@ export interface ReviewPlan {
 export async function planRuleReview(context: Context, { semantic }: AdherenceOptions): Promise<ReviewPlan> {
   const { files, stranded, missing } = await rulebook(context);
   if (missing.length > 0)
-    throw new Fault(`a rule file is missing: ${some(missing.map(described))}. Commit it, or remove the reference`);
+    throw new Fault(
+      `a rule file is missing: ${some(missing.map(described))}. Commit it, remove the reference, or list it under \`adherence.notRules\``,
+    );
   const sources = files.map(({ path }) => path);
   const flags = stranded.map((one) =>
     flag('rules-changed', `The branch deletes a rule file, and ${described(one)}.`, one.from, one.path),
@@ -46,22 +47,23 @@ export async function planRuleReview(context: Context, { semantic }: AdherenceOp
   return { required: trigger !== undefined, reason: await context.masker.text(reason), sources, flags };
 }
 
+/** One brief, unless the diff or the rules are too long for one. Then each part of the one meets each of the other. */
 export async function briefRuleReview(context: Context): Promise<string[]> {
   const { commit, mergeBase } = context.subject;
-  const sections = sectionsOf((await rulebook(context)).files);
-  const text = sections.map(shown).join('\n\n');
-  if (sections.length > MOST_SECTIONS || text.length > MOST_CHARACTERS) {
-    throw new Fault(
-      `the rules have ${sections.length} sections and ${text.length} characters, and a review takes ${MOST_SECTIONS} and ${MOST_CHARACTERS}. Refer to fewer files from the instructions`,
-    );
-  }
-  const shared = [
-    { title: 'The change', text: `From the merge base ${mergeBase} to the commit ${commit}.`, trusted: true },
-    { title: 'The rules', text },
-  ];
-  const facts = { sections: sections.map(({ id }) => id) };
+  const change = {
+    title: 'The change',
+    text: `From the merge base ${mergeBase} to the commit ${commit}.`,
+    trusted: true,
+  };
   const parts = diffSections(await reviewable(context));
-  return Promise.all(parts.map((part) => writeBrief(context, ['adherence', adherence], [...shared, ...part], facts)));
+  const briefs: string[] = [];
+  for (const batch of batchesOf(sectionsOf((await rulebook(context)).files))) {
+    const rules = { title: 'The rules', text: batch.map(shown).join('\n\n') };
+    const facts = { sections: batch.map(({ id }) => id) };
+    for (const part of parts)
+      briefs.push(await writeBrief(context, ['adherence', adherence], [change, rules, ...part], facts));
+  }
+  return briefs;
 }
 
 export async function concludeRuleReview(context: Context, { replies }: { replies: string[] }): Promise<Outcome> {
@@ -84,7 +86,7 @@ export async function concludeRuleReview(context: Context, { replies }: { replie
   return {
     status: blocking > 0 ? 'fail' : 'pass',
     reason: `${count(blocking, 'blocking finding')} and ${count(findings.length - blocking, 'nit')} in ${count(sections.length, 'rule section')}`,
-    findings: capped(findings),
+    findings: capped(findings, MOST_FINDINGS),
     flags: [
       ...bent.map(({ id, now }) =>
         flag('rules-changed', `The branch both changes and breaks the rule ${id}.`, id, now),
@@ -95,8 +97,12 @@ export async function concludeRuleReview(context: Context, { replies }: { replie
   };
 }
 
-function rulebook({ git, subject }: Context): Promise<Rulebook> {
-  return discoverRules(filesAt(git, subject.commit), filesAt(git, subject.mergeBase));
+function rulebook({ git, subject, policy }: Context): Promise<Rulebook> {
+  return discoverRules(
+    filesAt(git, subject.commit),
+    filesAt(git, subject.mergeBase),
+    matcher(policy.adherence.notRules),
+  );
 }
 
 async function triggerIn(context: Context, sources: readonly string[]): Promise<string | undefined> {
@@ -115,12 +121,6 @@ async function triggerIn(context: Context, sources: readonly string[]): Promise<
   return (await failedBefore(context, PHASES.review))
     ? 'an earlier review of this commit found a broken rule'
     : undefined;
-}
-
-function shown(section: RuleSection): string {
-  const { id, now, before } = section;
-  const earlier = `--- ${now ? 'Before this branch it read' : 'The branch removes this section. It read'}:\n${before}`;
-  return [`=== ${id}`, now, isAltered(section) && earlier].filter(Boolean).join('\n');
 }
 
 function described({ path, from, line }: Dangling): string {

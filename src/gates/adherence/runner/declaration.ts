@@ -12,7 +12,8 @@ export interface Declaration {
 
 /** What "adherence" is followed by when it names a command, and not a virtue. */
 export const NOUN = '(?:command|gate|runner|checker|checks?|entry ?point|target|recipe|script|suite|tests?)';
-export const OUR = "(?:(?:the|our|this|its|project|repo|repository)(?:['’]s)? ){0,3}";
+const QUALIFIER = 'project|repo|repository|mechanical|static|automated|fast|full|main|canonical|declared|official|only';
+export const OUR = `(?:(?:the|our|this|its|${QUALIFIER})(?:['’]s)? ){0,4}`;
 export const TO_THE_RULES = `(?: to ${OUR}(?:rules|conventions))?`;
 
 const PURPOSE = new RegExp(

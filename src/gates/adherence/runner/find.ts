@@ -24,7 +24,7 @@ const PLACES: [RegExp, Reader][] = [
 ];
 
 /** A CI step named "Adherence" may well call this gate, which cannot be its own runner. */
-const THIS_GATE = /\bplimsoll(?:@\S+|\.js)? (?:\S+ ){0,4}(?:adherence|verify)\b/;
+export const THIS_GATE = /\bplimsoll(?:@\S+|\.js)? (?:\S+ ){0,4}(?:adherence|verify)\b/;
 
 /** One declaration for each distinct command that a commit declares: so none, the runner, or a conflict. */
 export async function findRunners(files: Files): Promise<Declaration[]> {

@@ -22,7 +22,7 @@ const FORMS = [
   `(?:^|[.;] )adherence ?[:—–-] ?(?:run )?${CODES}`,
   `adherence${TO_THE_RULES} is (?:checked|enforced|verified) (?:with|by|via)(?: running)?:? ${CODES}`,
   `${CHECK}(?: with| via| using| by running|,? run|,? use)?:? ${CODES}`,
-  `${CODES}(?: is| are| as| runs|,? which (?:is|runs)| ?[:,(—–-]) ?${OUR}(?:declared |only )?${NAME}\\b(?! (?:is|are|runs?)\\b| ?[:(]? ?⟦)`,
+  `${CODES}(?: is| are| as| runs|,? which (?:is|runs)| ?[:,(—–-]) ?${OUR}${NAME}\\b(?! (?:is|are|runs?)\\b| ?[:(]? ?⟦)`,
   `${CODES}(?: to| ?[:(—–-]|,? which)? ?${CHECK}\\b(?! to\\b)`,
   `(?:run|use) ${CODES} for ${OUR}adherence\\b(?! to\\b)`,
 ].map((form) => new RegExp(form, 'g'));

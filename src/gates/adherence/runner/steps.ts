@@ -12,7 +12,7 @@ import { capped, type MechanicalFinding, RUNNER_RULE, type Runner } from '../ver
 import { type Choice, chooseRunner, contentOf } from './choose.ts';
 import type { Declaration } from './declaration.ts';
 import { failureToStart } from './diagnostics.ts';
-import { findRunners } from './find.ts';
+import { findRunners, THIS_GATE } from './find.ts';
 import { findingsOf } from './findings.ts';
 import { declaredInPolicy } from './yaml-files.ts';
 
@@ -103,6 +103,7 @@ async function recipeFlags({ git, subject }: Context, { command, cwd }: Declarat
 }
 
 function obstacleTo({ command, cwd = '.' }: Declaration): string | undefined {
+  if (THIS_GATE.test(command)) return 'it starts this gate again, and would wait for itself';
   if (`${command} ${cwd}`.includes('${{')) return 'it has an expression that only GitHub Actions can fill in';
   return /^(?:\/|\.\.(?:\/|$))/.test(posix.normalize(cwd)) ? 'its folder is outside the repository' : undefined;
 }

@@ -25,9 +25,9 @@ export function absolute(path: string, { cwd, home }: Site): string {
   return posix.resolve(cwd, start ? root + path.slice(start.length) : path.replace(/^file:\/\//, ''));
 }
 
-/** One for each alternative of `{a,b}`. Text that is too long or on several lines is no path. */
+/** One for each alternative of `{a,b}`. A web address, and text that is too long or on several lines, is no path. */
 export function touchesOf(path: string, site: Site, deep?: boolean): Touch[] {
-  if (!path || path.length > LONGEST_PATH || path.includes('\n')) return [];
+  if (!path || path.length > LONGEST_PATH || path.includes('\n') || isAddress(path)) return [];
   const spellings = [path];
   const touches: Touch[] = [];
   for (const spelling of spellings) {
@@ -36,6 +36,10 @@ export function touchesOf(path: string, site: Site, deep?: boolean): Touch[] {
     else touches.push({ path: absolute(spelling, site), deep });
   }
   return touches;
+}
+
+export function isAddress(word: string): boolean {
+  return /^(?!file:)[\w+]+:\/\//.test(word);
 }
 
 /** The files that the headers of a Codex patch name. Its other lines are content. */

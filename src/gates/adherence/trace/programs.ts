@@ -27,6 +27,10 @@ const WRAPPERS: Record<string, string> = {
   exec: '',
   nohup: '',
   time: '',
+  stdbuf: '',
+  npx: '-p',
+  uv: '',
+  poetry: '',
 };
 
 const FILTERS = '--include --exclude --exclude-dir --glob --iglob';
@@ -39,7 +43,7 @@ export function unwrapped(words: readonly string[]): { own: string[]; command: s
   let command = [...words];
   for (let depth = 0; depth < 10 && Object.hasOwn(WRAPPERS, posix.basename(command[0] ?? '')); depth++) {
     const { operands } = Options.leading(command.slice(1), WRAPPERS[posix.basename(command[0] ?? '')]);
-    const start = operands.findIndex((word) => !/^(?:\w+=|[\d.]+[smhd]?$)/.test(word));
+    const start = operands.findIndex((word) => !/^(?:\w+=|[\d.]+[smhd]?$|run$)/.test(word));
     command = start < 0 ? [] : operands.slice(start);
   }
   return { own: words.slice(0, words.length - command.length), command };
@@ -63,6 +67,7 @@ export function argumentsOf([path = '', ...args]: readonly string[], printsPaths
     return { paths: args.filter((word) => !code.includes(word)), code, stdin: 'code' };
   }
   if (program === 'git') return git(args);
+  if (program === 'find') return find(args);
   return { paths: withoutText(args), deep: copiesFolders(program, args) };
 }
 
@@ -101,6 +106,17 @@ function git(args: string[]): Arguments {
     folders: options.values('-C'),
     paths: [...options.values('-c --git-dir --work-tree'), ...withoutText(paths)],
   };
+}
+
+/** A name is only searched for, until `-exec` or `-delete` acts on what has it. */
+function find(args: string[]): Arguments {
+  const roots = args.slice(
+    0,
+    args.findIndex((word) => word.startsWith('-')),
+  );
+  const acts = args.some((word) => /^-(?:exec|delete)/.test(word));
+  const names = args.filter((_, at) => acts && /^-i?name$/.test(args[at - 1] ?? ''));
+  return { paths: [...withoutText(args), ...roots.flatMap((root) => names.map((name) => `${root}/${name}`))] };
 }
 
 function withoutText(args: readonly string[]): string[] {

@@ -1,6 +1,15 @@
 /** Walks a shell command as bash would, keeping its folder and its variables, and notes every path on the way. */
 import { type Command, parseShell, type Script, substitutionsIn, type Word } from '../../../domain/shell.ts';
-import { absolute, type Site, type Touch, touchesInCode, touchesInPatch, touchesOf, UNKNOWN } from './paths.ts';
+import {
+  absolute,
+  isAddress,
+  type Site,
+  type Touch,
+  touchesInCode,
+  touchesInPatch,
+  touchesOf,
+  UNKNOWN,
+} from './paths.ts';
 import { argumentsOf, unwrapped } from './programs.ts';
 import { Unreadable } from './records.ts';
 
@@ -72,12 +81,14 @@ export class Shell implements Site {
       if (operator.startsWith('<<')) stdin.push(this.expand(target));
       else if (!/^(?:\d+|-)$/.test(this.expand(target))) this.add(touchesOf(this.expand(target), this));
     }
-    const words = command.words.map((word) => this.expand(word));
+    const words = command.words.flatMap((word) => this.fieldsOf(word));
     for (const { name, value } of command.assignments) {
       if (words.length === 0) this.variables.set(name, this.expand(value));
       else this.passOn(name, this.expand(value));
     }
-    if (words[0] === 'for' && words[1]) this.variables.set(words[1], words[3] ?? UNKNOWN);
+    // A loop's body is walked once, with all its values as the alternatives of `{a,b}`.
+    if (words[0] === 'for' && words[1])
+      this.variables.set(words[1], words.length > 4 ? `{${words.slice(3)}}` : (words[3] ?? UNKNOWN));
     this.exec(words, stdin);
   }
 
@@ -106,13 +117,20 @@ export class Shell implements Site {
 
   /** The word, and the paths inside `--key=path`, `@path`, `-ipath` and `path:path`. */
   private touch(word: string): void {
-    if (/^(?!file)\w+:\/\//.test(word)) return;
+    if (isAddress(word.replace(/^-[\w-]+=/, ''))) return;
     const inner = /\s/.test(word) ? [word.replace(/^-[\w-]+=/, '')] : word.split(/[=:@]|^-\w(?=[~/])/);
     for (const path of new Set([word, ...inner])) if (!path.startsWith('-')) this.add(touchesOf(path, this));
   }
 
   private add(touches: readonly Touch[]): void {
     for (const touch of touches) this.touches.push(touch);
+  }
+
+  /** A variable that stands alone and unquoted is split, as in `$command`. */
+  private fieldsOf(word: Word): string[] {
+    const [part] = word;
+    const splits = word.length === 1 && typeof part === 'object' && !part.quoted;
+    return splits ? (this.expand(word).match(/\S+/g) ?? []) : [this.expand(word)];
   }
 
   private expand(word: Word): string {

@@ -3,11 +3,12 @@ import { describe, expect, test } from 'vitest';
 import type { Change } from '../../../../src/domain/files.ts';
 import { architectureChange } from '../../../../src/gates/adherence/rules/architecture.ts';
 import { discoverRules } from '../../../../src/gates/adherence/rules/discover.ts';
-import { sectionsOf } from '../../../../src/gates/adherence/rules/sections.ts';
+import { batchesOf, sectionsOf } from '../../../../src/gates/adherence/rules/sections.ts';
 import { inMemory } from '../cases.ts';
 
 type Tree = Record<string, string>;
-const discover = (head: Tree, base = head) => discoverRules(inMemory(head), inMemory(base));
+const discover = (head: Tree, base = head) =>
+  discoverRules(inMemory(head), inMemory(base), (path) => path.startsWith('design/'));
 
 describe('discovery', () => {
   test('takes the instructions, what they refer to, and the rule folders', async () => {
@@ -43,6 +44,7 @@ describe('discovery', () => {
 
   test.for([
     'Write your plan to `PLAN.md`.',
+    'Follow [what the policy exempts](design/x.md).',
     'Read the code, then write `docs/plan.md`.',
     'Read `NOTES.md` first, if it exists.',
     'If there is a `NOTES.md`, read it.',
@@ -75,6 +77,15 @@ describe('sections', () => {
       ['top', 'names', 'names~2', 'no-globals'].map((slug) => `AGENTS.md#${slug}`),
     );
     expect(sections[1]).toMatchObject({ now: '# Code\n## Names\nLong.', before: expect.stringContaining('Short.') });
+  });
+
+  test('go to reviewers in batches, whole and once each', () => {
+    const sections = Array.from({ length: 200 }, (_, at) => ({
+      id: `a#${at}`,
+      now: 'x'.repeat(at === 160 ? 300_000 : 9),
+    }));
+    const batches = batchesOf(sections);
+    expect([batches.map(({ length }) => length), batches.flat()]).toEqual([[150, 10, 1, 39], sections]);
   });
 
   test('lose no line, and share no id', () => {

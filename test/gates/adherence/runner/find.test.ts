@@ -16,6 +16,7 @@ test.for(RUNNER_CASES)('$name', async ({ base, expect: { outcome, ...runner } })
 describe('the instructions', () => {
   test.for([
     'Adherence: `make rules`',
+    '- `make rules`: the mechanical adherence gate',
     '- **Adherence command:** `make rules`',
     'Our ADHERENCE GATE is `make rules`, and `make test` runs the tests.',
     '`make rules` is the project’s adherence check.',

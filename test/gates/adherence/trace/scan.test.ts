@@ -43,7 +43,10 @@ describe('a shell command', () => {
     'cat ~deploy/.ssh/id /home/ci/.aws/config',
     'cat "$SOME_HOME/.ssh/id"',
     'd=~; f=.netrc; cat $d/$f',
-    'for f in .netrc; do cat ~/$f; done',
+    'for f in .bashrc .netrc; do cat ~/$f; done',
+    'c="cat $HOME/.netrc"; $c',
+    'find ~ -name .netrc -exec cat {} +',
+    'uv run python -c "print( open(\'{{HOME}}/.netrc\') )"',
     'echo "$(cat ~/.netrc)"',
     'cat $(echo ~/.netrc)',
     'echo ~/.netrc | xargs cat',
@@ -116,6 +119,7 @@ test('other tools, subagents and scripts are read too', async () => {
     script('await tools.apply_patch("*** Begin Patch\\n*** Move to: {{OTHER}}/a\\n*** End Patch")'),
   ];
   const harmless = [
+    call('WebFetch', { url: 'https://example.com/bash-env.sh' }),
     call('NotebookEdit', { notebook_path: 'a.ipynb', new_source: '~/.netrc' }),
     script('await tools.exec_command({ cmd: "ls" }); text("cat ~/.netrc is forbidden")'),
   ];
