@@ -14,7 +14,10 @@ export function unlessMissing<T>(attempt: Promise<T>): Promise<T | undefined> {
 
 /** Decoded text, or undefined where there is no regular file. */
 export async function textAt(file: string): Promise<string | undefined> {
-  return (await unlessMissing(stat(file)))?.isFile() ? decodeText(await readFile(file)) : undefined;
+  const found = await unlessMissing(stat(file)).catch((error: unknown) => {
+    if (codeOf(error) !== 'ELOOP') throw error;
+  });
+  return found?.isFile() ? decodeText(await readFile(file)) : undefined;
 }
 
 /** A reader sees the old content or the new, never a part. With `sync` the content also outlives a power cut. */

@@ -1,6 +1,7 @@
 /** Who reads a database. pandoc, and so Quarto, reads one as Biber does. */
 export type Dialect = 'bibtex' | 'biber';
 
+const OPENING = String.raw`@\s*([a-z]+)\s*([{(])`;
 const NO_ENTRY = new Set(['string', 'preamble', 'comment']);
 
 /**
@@ -9,25 +10,22 @@ const NO_ENTRY = new Set(['string', 'preamble', 'comment']);
  */
 export function bibtexKeys(text: string, dialect: Dialect): string[] {
   const keys: string[] = [];
-  const opening = /@\s*([a-z]+)\s*([{(])\s*([^\s,{}]*)|%.*/gi;
+  const opening = new RegExp(OPENING + (dialect === 'biber' ? '|%.*' : ''), 'gi');
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
-    const [, written, bracket = '', key = ''] = match;
-    const type = written?.toLowerCase();
-    if (dialect === 'bibtex' && (!type || type === 'comment')) {
-      opening.lastIndex = match.index + 1;
-      if (!type) opening.lastIndex += text.slice(match.index + 1, match.index + match[0].length).search(/@|$/);
-    } else if (type) {
-      const start = opening.lastIndex - (NO_ENTRY.has(type) ? key.length : 0);
-      opening.lastIndex = endOfEntry(text, start, bracket);
-      if (NO_ENTRY.has(type) || !key) continue;
-      keys.push(bracket === '(' ? key.replace(/\)$/, '') : key);
-      if (dialect === 'biber') for (const alias of aliasesIn(text.slice(start, opening.lastIndex))) keys.push(alias);
-    }
+    const type = match[1]?.toLowerCase();
+    if (!type || (type === 'comment' && dialect === 'bibtex')) continue;
+    const start = opening.lastIndex;
+    opening.lastIndex = endOfEntry(text, start, match[2] === '(');
+    if (NO_ENTRY.has(type)) continue;
+    const entry = text.slice(start, opening.lastIndex);
+    const key = /[^\s,{}]*/.exec(entry.slice(0, -1).trimStart())?.[0];
+    if (key) keys.push(key);
+    if (dialect === 'biber') for (const alias of aliasesIn(entry)) keys.push(alias);
   }
   return keys;
 }
 
-function endOfEntry(text: string, start: number, bracket: string): number {
+function endOfEntry(text: string, start: number, isRound: boolean): number {
   // An entry that lacks its last brace ends where the next begins, which is how the tools recover too.
   const marks = /[{}")]|\n[ \t]*@[a-z]+[ \t]*[{(]/gi;
   marks.lastIndex = start;
@@ -39,8 +37,8 @@ function endOfEntry(text: string, start: number, bracket: string): number {
     else if (sign === '}' && depth-- === 0) return marks.lastIndex;
     else if (depth > 0) continue;
     else if (sign === '"') quoted = !quoted;
-    else if (sign === ')' && bracket === '(' && !quoted) return marks.lastIndex;
-    else if (sign.length > 1 && !quoted && /,/.test(text.slice(start, start + 80))) return mark.index;
+    else if (sign === ')' && isRound && !quoted) return marks.lastIndex;
+    else if (sign.length > 1 && !quoted && text.slice(start, mark.index).includes(',')) return mark.index;
   }
   return text.length;
 }

@@ -5,6 +5,7 @@ import type { Files } from '../../../domain/files.ts';
 
 /** Few enough for any limit on open files, and enough that git is started rarely. */
 const READS_AT_ONCE = 200;
+const LONGEST_FILE = 100e6;
 const BREATH_MS = 50;
 
 /** The time that a check may take. */
@@ -47,6 +48,8 @@ export class Shelf {
     if (/^(\.\.(\/|$)|\/)|[\0\n]|[^/]{256}|^.{1024}/.test(path)) return undefined;
     const text = this.#texts.get(path) ?? this.files.read(path);
     this.#texts.set(path, text);
+    if (((await text)?.length ?? 0) > LONGEST_FILE)
+      throw new Fault(`${path} is over 100 MB, too long for the reference check. Split it.`);
     return text;
   }
 

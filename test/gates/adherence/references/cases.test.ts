@@ -35,6 +35,7 @@ test.for(cases)('$name', async (sample) => {
   const { findings } = await checkReferences({
     head: filesAt(git, head),
     base: filesAt(git, `${head}~`),
+    budgetMs: 600_000,
     changed: touchedPaths(await changesBetween(git, `${head}~`, head)),
   });
 

@@ -46,6 +46,8 @@ async function find(reader: Reader, name: string, extension: string): Promise<Fo
   const { shelf, uses, written } = reader;
   const shapes = candidates(reader, name, extension);
   const isGuess = isComputed(name);
+  // What a package computes as it loads is the name of one of its own files, and never that of a chapter.
+  if (isGuess && reader.input.file.isPackage) return [];
   const tests = isGuess ? shapes.filter((shape) => !shape.endsWith(UNKNOWN)).map(fitting) : [];
   const couldBe = (path: string): boolean => tests.some((fits) => fits(path));
   const found: Found[] = [];

@@ -107,7 +107,7 @@ class Sifter {
 
   #inline(sign: string, at: number): number | undefined {
     const after = at + sign.length;
-    if (sign[0] === '`') return this.#hideThrough(`(?<!\`)${sign}(?!\`)`, at, after, { inParagraph: true });
+    if (sign[0] === '`') return this.#hideThrough(`(?<!\`)\`{${sign.length}}(?!\`)`, at, after, { inParagraph: true });
     if (sign === '$$') return this.#displayMath(at);
     if (sign === '$') return this.#math(at);
     if (sign === '<!--') return this.#hideThrough('-->', at, after, { filler: ' ' });
