@@ -1,6 +1,8 @@
 // Builds dist/: the command line, the daemon, and the bundle that Temporal's workflow sandbox loads.
+
 import { chmod, readFile, rm, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
+import { runInNewContext } from 'node:vm';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
 import { build } from 'esbuild';
 
@@ -17,6 +19,18 @@ const shared = {
   loader: { '.md': 'text' },
   define: { PLIMSOLL_BUILD: JSON.stringify({ version, time: Date.now() }) },
   logLevel: 'warning',
+};
+
+/** The SDK's protocol definitions are 1.5 MB of object literal. As a JSON string they load in a fraction of the time. */
+const protocolAsJson = {
+  name: 'protocol-as-json',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /@temporalio\/proto\/protos\/json-module\.js$/ }, async ({ path }) => {
+      const source = await readFile(path, 'utf8');
+      const asJson = (_, literal) =>
+        `.addJSON(JSON.parse(${JSON.stringify(JSON.stringify(runInNewContext(`(${literal})`)))}));`;
+      return { contents: source.replace(/\.addJSON\((\{.*\})\);/s, asJson) };
+    }),
 };
 
 await rm('dist', { recursive: true, force: true });
@@ -36,6 +50,7 @@ const [{ code }] = await Promise.all([
     entryPoints: { plimsoll: 'src/cli/main.ts' },
     chunkNames: 'cli-[hash]',
     external: ['libpg-query'],
+    plugins: [protocolAsJson],
     banner: {
       js: "import { createRequire as require_ } from 'node:module'; const require = require_(import.meta.url);",
     },

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { Context as ActivityContext, ApplicationFailure, CancelledFailure } from '@temporalio/activity';
-import { messageOf, Refusal, Stop, Transient } from '../domain/errors.ts';
+import { Fault, messageOf, Refusal, Stop, Transient } from '../domain/errors.ts';
 import { isWithin, type Job } from '../domain/request.ts';
 import { clip, plain } from '../domain/text.ts';
 import type { Context } from '../gates/context.ts';
-import { loadRules } from '../policy/sources.ts';
+
 import type { Caller } from '../services/callers.ts';
 import { Git } from '../services/git/git.ts';
 import { scratchDir } from '../services/home.ts';
@@ -14,6 +14,8 @@ import type { Services } from './services.ts';
 export type Activity = (job: Job, input: never) => Promise<unknown>;
 
 const HEARTBEAT_MS = 400;
+/** The server refuses 2 MB, in a way that would end the run with no explanation. */
+const OUTPUT_BYTES = 1_500_000;
 
 /** The one way in which a step becomes an activity. */
 export function toActivity(services: Services, step: (context: Context, input: never) => Promise<unknown>): Activity {
@@ -34,7 +36,9 @@ export function toActivity(services: Services, step: (context: Context, input: n
           'This run was not started by the plimsoll command, or has closed, so the worker will not act on it.',
         );
       }
-      return step(await contextFor(services, job, caller, { run, scratch, masker, signal }), input);
+      const output = await step(await contextFor(services, job, caller, { run, scratch, masker, signal }), input);
+      if (Buffer.byteLength(JSON.stringify(output) ?? '') <= OUTPUT_BYTES) return output;
+      throw new Fault('there is more to report than a run can record (1.5 MB). Split the branch');
     };
     try {
       if (isLocal) return await work(activity.cancellationSignal);
@@ -46,14 +50,14 @@ export function toActivity(services: Services, step: (context: Context, input: n
 }
 
 async function contextFor(
-  { home, artifacts, records }: Services,
+  { home, artifacts, records, rulebook }: Services,
   job: Job,
   { env: callers }: Caller,
   own: Pick<Context, 'run' | 'scratch' | 'masker' | 'signal'>,
 ): Promise<Context> {
   const env = { ...callers, PLIMSOLL_ENGINE: home.id, PLIMSOLL_RUN: own.run };
   const git = new Git(job.checkout, env);
-  const rules = await loadRules(git, job.subject);
+  const rules = await rulebook.of(git, job.subject);
   return { ...job, ...rules, ...own, env, git, home, artifacts, readRecord: (id) => records.read(id) };
 }
 

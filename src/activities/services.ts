@@ -1,4 +1,5 @@
 import type { Client } from '@temporalio/client';
+import { Rulebook } from '../policy/rulebook.ts';
 import { Archive } from '../services/archive.ts';
 import { Artifacts } from '../services/artifacts.ts';
 import { Callers } from '../services/callers.ts';
@@ -18,6 +19,7 @@ export interface Services {
   journal: Journal;
   leases: Leases;
   records: Records;
+  rulebook: Rulebook;
 }
 
 export function createServices(home: Home, client: Client, engine: { taskQueue: string; embedded: boolean }): Services {
@@ -28,6 +30,7 @@ export function createServices(home: Home, client: Client, engine: { taskQueue: 
     artifacts: new Artifacts(home),
     callers: new Callers(home),
     journal: new Journal(),
+    rulebook: new Rulebook(),
     leases: new Leases(home),
     records: new Records(client, engine.taskQueue),
   };

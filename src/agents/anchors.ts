@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Files } from '../domain/files.ts';
 import type { Code } from '../domain/result.ts';
 import { keyOf } from '../services/digest.ts';

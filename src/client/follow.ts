@@ -24,12 +24,18 @@ export interface FollowOptions {
   pastHolds?: boolean;
 }
 
+/** An open run's last view, and how long its history was. The view cannot change until that does. */
+interface Seen {
+  events?: number;
+  view?: Result;
+}
+
 /** A run as it stands, from the server. */
-export function look(session: Session, run: string): Promise<Result> {
+export function look(session: Session, run: string, seen: Seen = {}): Promise<Result> {
   if (!isRunId(run)) throw noSuchRun(run);
   return call(session, async ({ workflow }) => {
     const handle = workflow.getHandle(run);
-    const { status, type, raw } = await handle.describe().catch((error: unknown) => {
+    const { status, type, raw, historyLength } = await handle.describe().catch((error: unknown) => {
       throw isError(error, 'WorkflowNotFoundError') ? noSuchRun(run) : error;
     });
     if (status.name === 'COMPLETED') return handle.result();
@@ -40,7 +46,8 @@ export function look(session: Session, run: string): Promise<Result> {
         `plimsoll cancel ${run}`,
       );
     }
-    const view = await handle.query<Result>(RESULT_QUERY);
+    const view = (seen.events === historyLength && seen.view) || (await handle.query<Result>(RESULT_QUERY));
+    Object.assign(seen, { events: historyLength, view });
     // Its status is final a moment before it has cleaned up and closed.
     return isOpen(view) ? view : { ...view, status: 'running', next: `plimsoll resume ${run}` };
   });
@@ -50,6 +57,7 @@ export function look(session: Session, run: string): Promise<Result> {
 export async function follow(session: Session, run: string, options: FollowOptions = {}): Promise<Result> {
   const { onChange, signal, answered, pastHolds } = options;
   const began = Date.now();
+  const seen: Seen = {};
   let watched: { temporal: Temporal; closed: Promise<Result | undefined> } | undefined;
   let last = resultOf(run.split('-')[0] ?? '', {
     run,
@@ -61,7 +69,7 @@ export async function follow(session: Session, run: string, options: FollowOptio
     const temporal = await session.temporal();
     if (watched?.temporal !== temporal) watched = { temporal, closed: completion(temporal, run) };
     const pause = sleep(pauseMs, undefined, { signal }).catch(() => undefined);
-    return (await Promise.race([watched.closed, pause])) ?? look(session, run);
+    return (await Promise.race([watched.closed, pause])) ?? look(session, run, seen);
   };
   const outOfTime = after(signal, LAST_LOOK_MS);
   try {

@@ -11,8 +11,8 @@ declare const PLIMSOLL_BUILD: Build;
 export const BUILD: Build = PLIMSOLL_BUILD;
 
 export function isNewer(build: Build, other: Build): boolean {
-  const order = build.version.localeCompare(other.version, 'en', { numeric: true });
-  return order === 0 ? build.time > other.time : order > 0;
+  if (build.version === other.version) return build.time > other.time;
+  return build.version.localeCompare(other.version, 'en', { numeric: true }) > 0;
 }
 
 /** A file beside the running bundle. */

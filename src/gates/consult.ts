@@ -1,6 +1,6 @@
 /** The steps behind every use of an agent: who plays the role, one launch, and the checking of its reply. */
 import { delimiter, isAbsolute } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { withComplaints } from '../agents/prompt.ts';
 
 import { familyOf, launch } from '../agents/transports/index.ts';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Agent, Budget, TransportName } from '../domain/agent.ts';
 import { parseDuration } from '../domain/duration.ts';
 import type { Environment } from '../domain/files.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { policySchema } from './schema.ts';
 
 /** For editors. Draft 7 is the newest that all the common YAML plug-ins understand. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { TRANSPORTS } from '../domain/agent.ts';
 import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
 import { ROLES, type RoleName } from '../domain/gates.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What a schema accepts at one place in a document, seen through its unions, defaults and transforms. */
 export class Shape {

@@ -12,6 +12,7 @@ export function renderDetails(result: Result, { tokens }: { tokens: boolean }): 
     hold?.quote && codeBlock(clip(hold.quote, 3000)),
     bullets(open.map(({ kind, message }) => `${inlineCode(kind)} ${escapeMarkdown(clip(message, 300))}`)),
     hold && howToAnswer(hold, tokens),
+    hold && escapeMarkdown(result.notes.at(-1) ?? ''),
   );
 }
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { sha256 } from './digest.ts';
 import { type LinearOptions, openConnection } from './linear/connection.ts';
 import { isRejection } from './linear/errors.ts';

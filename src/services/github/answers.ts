@@ -1,5 +1,5 @@
 /** The parts of GitHub's answers that are used. Each is checked, since a proxy or a login page also answers 200. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 const body = z
   .string()

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Blocked, Transient } from '../../domain/errors.ts';
 import { clip, oneLine } from '../../domain/text.ts';
 

@@ -2,11 +2,13 @@ import {
   condition,
   defineSignal,
   getExternalWorkflowHandle,
+  setCurrentDetails,
   setHandler,
   uuid4,
   workflowInfo,
 } from '@temporalio/workflow';
 import { DECIDE_SIGNAL, type Decision, type Hold, type Question, readAnswer } from '../../domain/hold.ts';
+import { renderDetails } from '../../reports/details.ts';
 import { releaseAll } from './leases.ts';
 import type { Run, Slot } from './run.ts';
 
@@ -72,4 +74,5 @@ async function firstValidAnswer(run: Run, hold: Hold): Promise<Decision> {
 
 function ignore(run: Run, why: string): void {
   if (run.result.notes.length < MOST_NOTES) run.note(`Ignored a signal at ${new Date().toISOString()}: ${why}.`);
+  setCurrentDetails(renderDetails(run.view, run.settings));
 }

@@ -1,5 +1,5 @@
 import { type ToolSet, tool } from 'ai';
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip } from '../../../domain/text.ts';
 import { filesUnder, linesOf, TooLarge } from './tree.ts';
 

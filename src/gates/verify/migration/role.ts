@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { anchor, prose } from '../../../agents/anchors.ts';
 import { type Role, rulingsAgree } from '../../../agents/role.ts';
 import instructions from './prompt.md';
