@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
-const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10, 100, 1000];
+const sizes = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10, 100];
 const dir = mkdtempSync(join(tmpdir(), 'plimsoll-bench-'));
 const [trace, scanner] = [join(dir, 'trace.jsonl'), join(dir, 'scan.mjs')];
 const bounds = { home: join(dir, 'home'), own: dir, others: [], commonDir: join(dir, '.git'), forbid: [], allow: [] };
