@@ -2,7 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import { parse } from 'yaml';
 import { fillIn, RUNNER_CASES, TRACE_CASES } from '../gates/adherence/cases.ts';
 import { startLinear } from '../support/linear.ts';
-import { kinds, mark, statuses, step } from '../support/plimsoll.ts';
+import { kinds, mark, policy, statuses, step } from '../support/plimsoll.ts';
 import { Repo } from '../support/repo.ts';
 import { type Asked, CHANGE, test } from '../support/reviewer.ts';
 
@@ -79,6 +79,21 @@ test('no declaration fails, and two that differ are an error that names both', a
     status: 'error',
     reason: expect.stringMatching(/AGENTS.md:3 .*checks.yml:9 /),
     detail: ESCALATED,
+  });
+});
+
+test('a first policy serves before it is committed, with flags; its agent that will not start is unavailable', async ({
+  repo,
+  plimsoll,
+}) => {
+  await repo.begin(undefined, { base: RULES });
+  await repo.write(policy(declaring('true', { agents: { adherence: { use: 'command', run: 'exit 7' } } })));
+  const result = await plimsoll('adherence');
+  expect([result.status, kinds(result)]).toEqual(['pass', ['policy-from-checkout', 'runner-changed']]);
+  expect(await plimsoll('adherence', '--semantic')).toMatchObject({
+    status: 'error',
+    next: 'plimsoll adherence oak-1-work --semantic --agent handoff',
+    detail: { ...ESCALATED, semantic_review: { applicable: true, status: 'unavailable' } },
   });
 });
 

@@ -4,7 +4,7 @@ import type { Flag, Outcome } from '../../domain/result.ts';
 import { count } from '../../domain/text.ts';
 import { changesBetween, filesAt } from '../../services/git/trees.ts';
 import type { Context } from '../context.ts';
-import { flag } from '../flags.ts';
+import { checkoutPolicyFlags, flag } from '../flags.ts';
 import { failedBefore } from './earlier.ts';
 import { trackerOf } from './follow-ups.ts';
 import { checkReferences } from './references/check.ts';
@@ -30,7 +30,7 @@ export async function planAdherence(context: Context, options: AdherenceOptions)
   const message = 'An earlier trace scan of this commit found a forbidden path, and this run was given no trace.';
   return {
     label: options.label ?? governing.adherence.label,
-    flags: overlooked ? [flag('trace-failed', message, subject.commit)] : [],
+    flags: [...checkoutPolicyFlags(context), ...(overlooked ? [flag('trace-failed', message, subject.commit)] : [])],
     notes: subject.commitsAhead === 0 ? [`There is no commit ahead of ${subject.base}, so the diff is empty.`] : [],
   };
 }

@@ -7,7 +7,7 @@ import { isPolicyFile } from '../../policy/sources.ts';
 import { filesAt, patchBetween } from '../../services/git/trees.ts';
 import { changedRecipes } from '../../services/recipes/changes.ts';
 import type { Context } from '../context.ts';
-import { flag } from '../flags.ts';
+import { checkoutPolicyFlags, flag } from '../flags.ts';
 
 /** Past this many protected files, one flag stands for them all. */
 const MOST_PROTECTED = 20;
@@ -25,11 +25,7 @@ async function policyFlags(context: Context, changes: readonly Change[]): Promis
   const byName = touching(changes, (path) => isPolicyFile(path) || named.includes(path));
   // Where the policy is a link, the file behind it is known by its content.
   const changed = changes.filter((change) => byName.includes(change) || change.before === trunks?.blob);
-  const flags: Flag[] = [];
-  if (trunks?.commit === null) {
-    const message = `The trunk has no policy yet, so the checkout's ${trunks.file} was used.`;
-    flags.push(flag('policy-from-checkout', message, trunks.digest));
-  }
+  const flags = checkoutPolicyFlags(context);
   if (trunks?.commit && ownPolicy) {
     const patch = await patchBetween(git, trunks.commit, subject.commit, [trunks.file, ownPolicy.file, ...named]);
     const message = `Verified under the branch's own ${ownPolicy.file}, in place of the trunk's.`;
