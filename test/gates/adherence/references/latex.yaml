@@ -128,3 +128,11 @@
 - name: BibTeX finds entries that look commented out
   body: \cite{a,b,gone}\bibliographystyle{plain}\bibliography{refs}
   files: { refs.bib: "% @misc{a, title={T}}\n@comment{ @misc{b, title={T}} }\n@misc{c, note={@misc{gone, x}}}" }
+- name: a definition that ends with its group hides nothing afterwards
+  preamble: |
+    \usepackage{hyperref,cleveref} \newcommand{\see}[1]{\ref{#1}} \newenvironment{quiet}{\def\emph##1{}}{}
+    \pdfstringdefDisableCommands{\def\cref#1{#1}\let\see\relax}
+  body: |
+    {\renewcommand{\footnote}[1]{}} \begingroup\def\see{}\endgroup \begin{quiet}\end{quiet}
+    \begin{center}\def\textbf#1{}\end{center}
+    \cref{gone1} \see{gone2} \footnote{\ref{gone3}} \emph{\ref{gone4}} \textbf{\ref{gone5}}

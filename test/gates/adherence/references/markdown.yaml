@@ -51,3 +51,5 @@
 - name: a cell that writes Markdown may write a target
   body: "```{r}\n#| output: asis\ncat(paste0('## T {#sec-', x, '}'))\n```\n\n@sec-made @fig-gone"
   warns: [sec-made]
+- name: an id must suit what it is on, and stand on its line
+  body: "$$\nx\n$$\n{#eq-gone1}\n\n## Title {#nte-gone2}\n\nSo $$y$$ {#eq-a} here.\n\n@eq-gone1 @nte-gone2 @eq-a"

@@ -2,6 +2,7 @@
 import { declareSwitch } from './conditions.ts';
 import { citation } from './keys.ts';
 import {
+  commandsIn,
   dropsAnArgument,
   type Macro,
   mandatory,
@@ -34,10 +35,19 @@ function define(reader: Reader, name: string, meaning: Meaning | undefined): voi
   // A copy of a package defines its commands in terms of internals, and we know better what they come to.
   const isInternal = !meaning || (macro && /\\[a-zA-Z]*@/.test(textOf(macro.body)));
   if (KERNEL.test(name) || (typeof old === 'function' && isInternal)) return;
-  // Where only TeX knows which definition counts, keep the one that hides less.
-  if (old && macro && reader.isUndecided && dropsAnArgument(macro)) return;
+  // A scan does not undo a definition at the end of its group. Where one may not last, it must not hide anything.
+  if (hides(reader, old, meaning) && (reader.isInGroup || (old && reader.isUndecided))) return;
   const varies = typeof old === 'object' && macro && (old.varies || textOf(old.body) !== textOf(macro.body));
   reader.assign(name, macro ? { ...macro, varies } : meaning);
+}
+
+/** Whether a new meaning would lose references: it replaces one that we follow, or it drops an argument. */
+function hides(reader: Reader, old: Meaning | undefined, meaning: Meaning | undefined): boolean {
+  if (typeof meaning === 'function') return false;
+  const wasFollowed = typeof old === 'function' || (old !== undefined && reader.matters(old));
+  if (!meaning) return wasFollowed;
+  const leadsOn = commandsIn(meaning).some((name) => reader.meaningOf(name));
+  return dropsAnArgument(meaning) ? old !== undefined || !leadsOn : wasFollowed && !leadsOn;
 }
 
 /** The `[2][default]` of `\newcommand`. */
@@ -126,6 +136,8 @@ export const DEFINITIONS: Vocabulary = {
     const name = commandName(reader);
     if (name) reader.assign(name, citation);
   },
+  ...each('begingroup bgroup', (reader) => reader.groups++),
+  ...each('endgroup egroup', (reader) => reader.leaveGroup()),
   // A loop's variable has no one value.
   ...each('foreach @for', (reader) => {
     const name = reader.input.peek() === '\\' && commandName(reader);

@@ -12,10 +12,13 @@ function begin(reader: Reader): unknown {
   if (name === 'document') {
     if (input.file.isPreamble) return input.endFile();
     reader.hasBegun = true;
-    // No condition spans this, so one that seems open was misread in the preamble.
-    return input.file.isSubdocument || reader.conditions.splice(0);
+    // No group or condition spans this, so one that seems open was misread in the preamble.
+    if (input.file.isSubdocument) return undefined;
+    reader.groups = 0;
+    return reader.conditions.splice(0);
   }
   if (/^filecontents\*?$/.test(name)) return writeFile(reader, name);
+  reader.groups++;
   const known = reader.environments.get(name);
   if (known) return known(reader);
   if (isVerbatim(name)) return hidden(name)(reader);
@@ -30,7 +33,10 @@ function end(reader: Reader): unknown {
   const { input } = reader;
   const group = input.group();
   const name = group && reader.nameOf(group);
-  if (name !== 'document') return typeof reader.meaningOf(`end${name}`) === 'object' && reader.perform(`end${name}`);
+  if (name !== 'document') {
+    reader.leaveGroup();
+    return typeof reader.meaningOf(`end${name}`) === 'object' && reader.perform(`end${name}`);
+  }
   if (input.file.isSubdocument || input.file.isGuess) return input.endFile();
   return reader.isUndecided || input.endAll();
 }

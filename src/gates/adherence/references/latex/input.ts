@@ -23,6 +23,7 @@ interface Frame {
   isFile: boolean;
   /** Something was left open in it, so looking to its end again would be quadratic. */
   isRagged: boolean;
+  braces: { at: number; depth: number };
 }
 
 const COMMAND = /%.*|\\(verb(?![a-zA-Z])|[a-zA-Z@]+|[\s\S])/g;
@@ -41,7 +42,7 @@ export class Input {
   command: Span;
 
   constructor(source: Source, file: OpenFile) {
-    this.#top = { source, at: 0, file, isFile: true, isRagged: false };
+    this.#top = { source, at: 0, file, isFile: true, isRagged: false, braces: { at: 0, depth: 0 } };
     this.command = { source, from: 0, to: 0 };
   }
 
@@ -60,7 +61,14 @@ export class Input {
       throw new Fault(`${path}:${line}: macros nest more than ${DEEPEST} deep here. Look for one that calls itself.`);
     }
     this.#below.push(this.#top);
-    this.#top = { source, at: 0, file: file ?? this.file, isFile: file !== undefined, isRagged: false };
+    this.#top = {
+      source,
+      at: 0,
+      file: file ?? this.file,
+      isFile: file !== undefined,
+      isRagged: false,
+      braces: { at: 0, depth: 0 },
+    };
   }
 
   /** Has an argument read as text after all. */
@@ -111,6 +119,15 @@ export class Input {
     }
     frame.at = source.text.length;
     return undefined;
+  }
+
+  /** How many braces are open here, in the current file or expansion. It counts on from where it was last asked. */
+  braceDepth(): number {
+    const { source, at, braces } = this.#top;
+    for (const [sign] of source.text.slice(braces.at, at).matchAll(/\\[\s\S]|%.*|[{}]/g))
+      braces.depth = Math.max(0, braces.depth + (sign === '{' ? 1 : sign === '}' ? -1 : 0));
+    braces.at = at;
+    return braces.depth;
   }
 
   /** Runs a search from here, and comes back if it finds nothing. */

@@ -52,13 +52,15 @@ export class Reader {
   readonly switches = new Map<string, boolean | undefined>();
   readonly environments = new Map<string, Action>();
   dialect?: Dialect;
+  /** How many environments and `\begingroup`s are open. */
+  groups = 0;
   hasClass = false;
   hasBegun = false;
   /** Whether listings may escape to LaTeX, so that a label in one can be real. */
   hasEscapes = false;
 
   readonly #meanings: Map<string, Meaning>;
-  readonly #matters = new Map<Macro, boolean>();
+  readonly #mattering = new Map<Macro, boolean>();
 
   constructor(
     readonly root: string,
@@ -84,7 +86,7 @@ export class Reader {
   perform(name: string): unknown {
     const meaning = this.#meanings.get(name);
     if (typeof meaning === 'function') return meaning(this);
-    if (meaning) return this.#mattersHere(meaning) && expand(name, meaning, this.input);
+    if (meaning) return this.matters(meaning) && expand(name, meaning, this.input);
     return this.opensCondition(name) && this.conditions.push('undecided');
   }
 
@@ -95,7 +97,7 @@ export class Reader {
   assign(name: string, meaning: Meaning | undefined): void {
     if (meaning) this.#meanings.set(name, meaning);
     else this.#meanings.delete(name);
-    this.#matters.clear();
+    this.#mattering.clear();
   }
 
   /** Whether the command just read needs a `\fi`. `\ifthenelse` and its kind take groups, and `\iff` is an arrow. */
@@ -109,6 +111,16 @@ export class Reader {
   /** Whether TeX may well not be reading this. */
   get isUndecided(): boolean {
     return this.input.file.isGuess === true || this.conditions.includes('undecided');
+  }
+
+  /** Whether the command just read stands in braces, an environment or a macro's body. */
+  get isInGroup(): boolean {
+    const { source, from } = this.input.command;
+    return this.groups > 0 || source.authorsAt(from).length > 0 || this.input.braceDepth() > 0;
+  }
+
+  leaveGroup(): void {
+    this.groups = Math.max(0, this.groups - 1);
   }
 
   get jobname(): string {
@@ -163,8 +175,8 @@ export class Reader {
   }
 
   /** Most macros are notation. One is worth expanding only if it leads to a command that we know, or hides text. */
-  #mattersHere(macro: Macro): boolean {
-    const known = this.#matters.get(macro);
+  matters(macro: Macro): boolean {
+    const known = this.#mattering.get(macro);
     if (known !== undefined) return known;
     const reached = new Set<Meaning | undefined>([macro]);
     let matters = false;
@@ -176,7 +188,7 @@ export class Reader {
       }
       for (const name of commandsIn(meaning)) reached.add(this.#meanings.get(name));
     }
-    this.#matters.set(macro, matters);
+    this.#mattering.set(macro, matters);
     return matters;
   }
 }

@@ -11,6 +11,7 @@ export function hidden(name: string): Action {
     labelOption(reader, options);
     noteEscapes(reader, options && textOf(options));
     const body = input.verbatimUpTo(`\\end{${name}}`);
+    if (body) reader.leaveGroup();
     if (body && reader.hasEscapes && /listing|minted|Verbatim|code/.test(name)) {
       for (const { 1: key = '', index } of textOf(body).matchAll(/\\label\{([^{}\n]*)\}/g)) {
         const from = index + '\\label{'.length;

@@ -110,7 +110,7 @@ function typesetIn({ text, at }: Stretch): Stretch[] {
 
 const LONGEST_CAPTION = 10_000;
 
-/** An id is a target after a formula, at the end of a line, or on an image that has its paragraph to itself. */
+/** An id is a target if it suits what it is on, and for an image, if that has its paragraph to itself. */
 function marksTarget({ text: attributes, at }: Stretch, prose: string, text: string): boolean {
   if (!attributes.includes('#')) return false;
   const open = at - 1;
@@ -118,11 +118,12 @@ function marksTarget({ text: attributes, at }: Stretch, prose: string, text: str
   // pandoc-crossref, whose ids have a colon, takes images side by side as sub-figures.
   if (/#\w+:/.test(attributes)) return true;
   const end = at + attributes.length + 1;
-  if (!isInline)
-    return (
-      /\$\$\s*$/.test(text.slice(Math.max(0, open - 20), open)) ||
-      /^[ \t:]*$/m.exec(prose.slice(end, end + 80))?.index === 0
-    );
+  if (!isInline) {
+    const line = text.slice(Math.max(0, open - LONGEST_CAPTION), open).replace(/^[\s\S]*\n/, '');
+    if (/#eq-/.test(attributes)) return /\$\$[ \t]*$/.test(line);
+    const endsLine = /^[ \t:]*$/m.exec(prose.slice(end, end + 80))?.index === 0;
+    return endsLine && (/#sec-/.test(attributes) || !/^#+ |\$\$[ \t]*$/.test(line));
+  }
   const before = prose.slice(Math.max(0, open - LONGEST_CAPTION), open);
   const paragraph = before.split(/\n[ \t>]*\n|^[ \t]*(?::::|#).*\n/m).at(-1) ?? '';
   if (/^[ \t]*(#+|:|Table:) /.test(paragraph.slice(paragraph.lastIndexOf('\n') + 1))) return true;
