@@ -133,6 +133,6 @@
     \usepackage{hyperref,cleveref} \newcommand{\see}[1]{\ref{#1}} \newenvironment{quiet}{\def\emph##1{}}{}
     \pdfstringdefDisableCommands{\def\cref#1{#1}\let\see\relax}
   body: |
-    {\renewcommand{\footnote}[1]{}} \begingroup\def\see{}\endgroup \begin{quiet}\end{quiet}
+    {\renewcommand{\footnote}[1]{\label{none}}} \begingroup\def\see{}\endgroup \begin{quiet}\end{quiet}
     \begin{center}\def\textbf#1{}\end{center}
     \cref{gone1} \see{gone2} \footnote{\ref{gone3}} \emph{\ref{gone4}} \textbf{\ref{gone5}}

@@ -47,7 +47,8 @@ function hides(reader: Reader, old: Meaning | undefined, meaning: Meaning | unde
   const wasFollowed = typeof old === 'function' || (old !== undefined && reader.matters(old));
   if (!meaning) return wasFollowed;
   const leadsOn = commandsIn(meaning).some((name) => reader.meaningOf(name));
-  return dropsAnArgument(meaning) ? old !== undefined || !leadsOn : wasFollowed && !leadsOn;
+  if (!dropsAnArgument(meaning)) return wasFollowed && !leadsOn;
+  return old !== undefined || !leadsOn || !textOf(meaning.body).includes('#');
 }
 
 /** The `[2][default]` of `\newcommand`. */
