@@ -44,10 +44,13 @@ export function clearance(subject: Subject, record: readonly Entry[], asker: Ask
   }
   const [unfixed] = actionableIn(record).filter((flag) => asker.unfixed?.includes(flag.key));
   if (unfixed && !asker.waived?.includes('verify')) {
-    const reason = `a finding that was classified actionable is not fixed: ${unfixed.message.replace(/\.$/, '')}`;
+    const reason = `a finding that was classified actionable must be fixed and committed first: ${unfixed.message.replace(/\.$/, '')}`;
     return { state: 'failed', reason, next: commandOf('verify', subject) };
   }
-  const raised = uniqueFlags(verdicts.flatMap((verdict) => verdict.flags));
+  // What a reviewer once found at this commit is not unsaid by a run that did not look, or looked less well.
+  const earlier = verdictsIn(record).filter(({ gate }) => gates.has(gate) && !asker.waived?.includes(gate));
+  const lasting = earlier.flatMap(({ flags }) => flags.filter((flag) => flag.lasting));
+  const raised = uniqueFlags([...verdicts.flatMap((verdict) => verdict.flags), ...lasting]);
   const acceptances = acceptancesOf(raised, record);
   const flags = markAccepted(raised, acceptances);
   return { state: flags.every((flag) => flag.accepted) ? 'cleared' : 'flagged', verdicts, flags, acceptances };
@@ -78,7 +81,11 @@ function stillJudging(record: readonly Entry[], asker: Asker): Obstacle | undefi
   }
   for (const [run, gate] of open) {
     if (isWithin(asker.run, run) || asker.waived?.includes(gate)) continue;
-    return { state: 'judging', reason: `${gate} is still judging it`, next: `plimsoll resume ${run}` };
+    return {
+      state: 'judging',
+      reason: `${gate} is still judging it, in run ${run}; follow that run, or cancel it`,
+      next: `plimsoll resume ${run}`,
+    };
   }
   return undefined;
 }
@@ -100,8 +107,9 @@ function standingOf(gate: string, subject: Subject, record: readonly Entry[]): V
   if (pass) {
     const failure = unclearedFailure(verdicts, subject);
     if (!failure) return pass;
-    const reason = `${gate} failed at tier ${failure.tier} (${failure.reason}), and has passed since only at a lower tier`;
-    return { state: 'failed', reason, next: `${again} --tier ${failure.tier}` };
+    const reason = `${gate} failed (${failure.reason}), and has passed since only at a lower tier, or without that review`;
+    const repeat = failedReviews(failure).length > 0 && gate === 'verify' ? ' --failed' : '';
+    return { state: 'failed', reason, next: `${again}${failure.tier ? ` --tier ${failure.tier}` : ''}${repeat}` };
   }
   const other = passes.at(-1);
   if (other) {
@@ -127,14 +135,23 @@ function mismatch(verdict: Verdict, subject: Subject): string | undefined {
   return undefined;
 }
 
-/** A failure under today's policy that no later pass at its tier or above has cleared. */
+/** A failure under today's policy that no later pass has cleared. */
 function unclearedFailure(verdicts: readonly Verdict[], subject: Subject): Verdict | undefined {
   const comparable = verdicts.filter((verdict) => verdict.policy === (subject.policy?.digest ?? null));
   return comparable.findLast(
     (failure, index) =>
-      failure.status === 'fail' &&
-      !comparable
-        .slice(index + 1)
-        .some((later) => later.status === 'pass' && !isBelow(later.tier ?? 'standard', failure.tier ?? 'standard')),
+      failure.status === 'fail' && !comparable.slice(index + 1).some((later) => clears(later, failure)),
   );
+}
+
+/** Only a pass that looked as hard does: at that tier or above, and with each review that had failed. */
+function clears(later: Verdict, failure: Verdict): boolean {
+  const passed = (name: string): boolean =>
+    later.steps.some(({ step }) => step.name === name && step.status === 'pass');
+  const lower = isBelow(later.tier ?? 'standard', failure.tier ?? 'standard');
+  return later.status === 'pass' && !lower && failedReviews(failure).every(passed);
+}
+
+function failedReviews({ steps }: Verdict): string[] {
+  return steps.flatMap(({ step }) => (step.kind === 'review' && step.status === 'fail' ? step.name : []));
 }

@@ -21,9 +21,7 @@ export function issueFor(
 ): string {
   if (given !== undefined) return readIssue(given);
   if (branch === null) return `detached_${short(commit)}`;
-  // GitHub names a branch for an issue `57-its-title`.
-  const numbered = /(?:^|\/)([1-9]\d{0,5})-\p{L}/u.exec(branch)?.[1];
-  return ticketIn(branch, prefix) ?? numbered ?? branch.replace(/[^\p{L}\p{N}\p{M}._-]+/gu, '-').slice(0, 80);
+  return ticketIn(branch, prefix) ?? branch.replace(/[^\p{L}\p{N}\p{M}._-]+/gu, '-').slice(0, 80);
 }
 
 function readIssue(given: string): string {

@@ -14,6 +14,8 @@ export interface KeptStep {
 /** What a gate adds to its verdict. */
 export interface Evidence {
   tier?: Tier;
+  /** What it was asked for, so that `--failed` asks for the same. */
+  options?: object;
   /** The gates that this one ran as its children. They are required with it. */
   gates?: string[];
   /** The blob id of each file that it wrote into the checkout; null for one that it removed. */

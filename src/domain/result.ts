@@ -32,6 +32,8 @@ export interface Flag {
   diff?: string;
   /** On a reviewer's finding, which a person classifies: the code that it is about. */
   code?: Code;
+  /** It stays on the commit until it is accepted, even if a later run does not raise it. */
+  lasting?: boolean;
   accepted?: boolean;
 }
 

@@ -7,7 +7,12 @@ export interface Workspace {
   warm: boolean;
 }
 
-/** One lease covers a checkout and its private worktree. */
+/** Runs that judge a commit from one checkout queue for this, wherever they then work. It covers the private worktree. */
+export function queueLease(checkout: string): string {
+  return `the workspace of ${checkout}`;
+}
+
+/** Held by whoever works in the checkout itself, or writes to it. Taken after the queue's, and before any lock. */
 export function workspaceLease(checkout: string): string {
   return `the checkout ${checkout}`;
 }

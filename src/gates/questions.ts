@@ -61,9 +61,10 @@ export function handoffQuestion(
   waivable: boolean,
 ): Question {
   const need = waivable ? `The ${step} is required, and no agent is configured.` : `The ${step} is handed to you.`;
+  const limit = handoff?.role === 'security' ? '; the commit then ships only with --force-secgate' : '';
   const waiver = {
     name: 'waive',
-    description: 'go on without this review, on the record',
+    description: `go on without this review, on the record${limit}`,
     decision: true,
     needsReason: true,
   };

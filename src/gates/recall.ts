@@ -1,8 +1,9 @@
 import type { AgentCall } from '../domain/agent.ts';
 import { acceptancesOf } from '../domain/clearance.ts';
-import { branchRecord, commitRecord, type KeptStep, verdictsIn } from '../domain/record.ts';
+import { branchRecord, commitRecord, type KeptStep, type Verdict, verdictsIn } from '../domain/record.ts';
 import type { Flag } from '../domain/result.ts';
 import type { Context } from './context.ts';
+import { flag } from './flags.ts';
 
 /** What earlier runs at this commit found. */
 export interface Memory {
@@ -12,6 +13,10 @@ export interface Memory {
   failed: string[];
   /** Valid replies that need not be paid for again. Only for a run that asked to reuse them. */
   replies: AgentCall[];
+  /** What this gate was asked for when it last did not pass. Only for a run that asked to reuse. */
+  options?: object;
+  /** Raised if a reviewer has failed this commit before: asking again must not quietly bring another answer. */
+  flags?: Flag[];
 }
 
 export async function recall(context: Context, { reuse }: { reuse?: boolean }): Promise<Memory> {
@@ -24,7 +29,17 @@ export async function recall(context: Context, { reuse }: { reuse?: boolean }): 
   );
   const newest = [...new Map(steps.map((kept) => [kept.key, kept])).values()];
   const calls = steps.flatMap(({ step, outcome }) => (outcome.status === 'fail' ? [] : (step.agents ?? [])));
+  const own = verdictsIn(record).filter(({ gate }) => gate === context.gate);
+  const overruled = own.findLast(wasFailedByReviewer);
   return {
+    options: reuse ? own.findLast(({ status }) => status !== 'pass')?.options : undefined,
+    flags: overruled && [
+      flag(
+        'failed-before',
+        `A reviewer failed this commit in run ${overruled.run}: ${overruled.reason}`,
+        overruled.run,
+      ),
+    ],
     replies: reuse ? calls.filter(({ reply }) => reply).reverse() : [],
     passed: reuse ? newest.filter(({ key, outcome }) => key && outcome.status === 'pass') : [],
     failed: [...new Set(steps.filter(({ outcome }) => outcome.status === 'fail').map(({ key }) => key))],
@@ -36,4 +51,9 @@ export async function recallAccepted(context: Context, flags: Flag[]): Promise<s
   const ids = [commitRecord(context.subject), branchRecord(context.subject)];
   const records = await Promise.all(ids.map((id) => context.readRecord(id)));
   return acceptancesOf(flags, records.flat()).flatMap((acceptance) => acceptance.flags);
+}
+
+function wasFailedByReviewer({ status, steps }: Verdict): boolean {
+  const own = steps.map(({ step }) => step).filter(({ kind }) => kind === 'review' || kind === 'action');
+  return status === 'fail' && own.some((step) => step.status === 'fail') && own.some((step) => step.agents);
 }

@@ -8,7 +8,7 @@ import { short, some } from '../domain/text.ts';
 import type { Workspace } from '../domain/workspace.ts';
 import { reportFolders } from '../policy/paths.ts';
 import { keyOf } from '../services/digest.ts';
-import { confined, readJson, remove, writeJson } from '../services/disk.ts';
+import { confined, isInside, readJson, remove, writeJson } from '../services/disk.ts';
 import { statusOf } from '../services/git/status.ts';
 import { entriesOf } from '../services/git/trees.ts';
 import { putBack, setAside } from '../services/workspace/aside.ts';
@@ -30,12 +30,11 @@ interface WorktreeState {
 /** The user's checkout if it can stand for the commit, else the reason why not. */
 export async function enterCheckout(
   context: Context,
-  { detach, asItIs }: { detach?: boolean; asItIs?: boolean },
+  { asItIs }: { asItIs?: boolean },
 ): Promise<Workspace | { unfit: string }> {
   const { git, subject, checkout } = context;
   const places = placesFor(context.home, checkout);
   await putBack(places.aside);
-  if (detach && !asItIs) return { unfit: 'the run is detached' };
 
   const { head, changed, untracked } = await statusOf(git, { untracked: true });
   const generated = (path: string): boolean => isGenerated(path, reportFolders(context.policy));
@@ -43,6 +42,7 @@ export async function enterCheckout(
   if (!asItIs && head !== subject.commit) return { unfit: `the checkout is at ${short(head)}` };
   if (!asItIs && dirty.length > 0) return { unfit: `the checkout has uncommitted changes (${some(dirty, 3)})` };
 
+  if (!asItIs) await refuseEditableInstall(context, checkout);
   await setAside(git, places.aside, { changed: changed.filter(generated), untracked: untracked.filter(generated) });
   const last = await readJson<{ commit: string | null }>(places.checkoutState);
   await writeJson(places.checkoutState, { commit: dirty.length > 0 ? null : head });
@@ -89,12 +89,25 @@ export async function finishWorktree(context: Context): Promise<void> {
     const made = (await untrackedIn(git.in(dir))).filter((path) => !state.copied.includes(path));
     await writeJson(worktreeState, { ...state, setup: { key: await setupKey(context), made } });
   }
-  const usesPython = (await entriesOf(git, context.subject.commit)).some(({ path }) => path.endsWith('.py'));
-  const pointer =
-    usesPython && (await editableInstall(checkout, dir, await mapEnvironment(context.env, checkout, dir)));
-  if (!pointer) return;
+  await refuseEditableInstall(context, dir);
+}
+
+/** An editable Python install can make a check import another copy of the project than the one that it is judging. */
+async function refuseEditableInstall({ git, subject, checkout, home, env }: Context, workspace: string): Promise<void> {
+  const listed = await git.fields(['worktree', 'list', '--porcelain', '-z']);
+  const trees = listed
+    .flatMap((line) => /^worktree (.*)/s.exec(line)?.[1] ?? [])
+    .filter((tree) => !isInside(tree, home.dir));
+  if (trees.every((tree) => tree === workspace)) return;
+  if (!(await entriesOf(git, subject.commit)).some(({ path }) => path.endsWith('.py'))) return;
+  const found = await editableInstall([checkout, ...trees], workspace, await mapEnvironment(env, checkout, workspace));
+  if (!found) return;
+  const cure =
+    found.tree === checkout
+      ? "Commit or stash your changes and verify without --detach, or have the policy's `setup` make a virtualenv inside the repository."
+      : 'Give this worktree a virtualenv of its own.';
   throw new Refusal(
-    `An editable Python install (${pointer}) points at the checkout, so an uncommitted fix there could pass a broken commit. Commit or stash your changes and verify without --detach, or have the policy's \`setup\` make a virtualenv inside the repository.`,
+    `An editable Python install (${found.pointer}) points at ${found.tree}, so code there could pass a broken commit. ${cure}`,
   );
 }
 

@@ -1,5 +1,8 @@
 /** The three reviews inside `verify`. Each briefs its agent, consults it, and leaves the conclusion to code. */
+
 import type { RoleName } from '../domain/gates.ts';
+import type { VerifyOptions } from '../domain/request.ts';
+import { baseOption } from '../domain/subject.ts';
 import type { DueReviews, Reviewed } from '../gates/verify/reviews.ts';
 import { consult, waive } from './shared/agents.ts';
 import type { Run, Slot } from './shared/run.ts';
@@ -35,7 +38,10 @@ async function qa(run: Run, slot: Slot, ticket: string | null): Promise<Reviewed
   const briefs = await run.ask('briefQa', { ticket, steps: run.result.steps });
   const consulted = await consult(run, slot, 'qa', briefs);
   if (!('replies' in consulted)) return waive(run, slot, consulted.waived);
-  return withCoverage(run, await run.ask('concludeQa', { ticket, replies: consulted.replies }));
+  const outcome = await run.ask('concludeQa', { ticket, replies: consulted.replies });
+  const { qa: forced, spec } = run.request.options as VerifyOptions;
+  const again = `plimsoll verify${baseOption(run.job.subject)}${forced ? ' --qa' : ''}${spec ? ' --spec FILE' : ''}`;
+  return withCoverage(run, { ...outcome, next: outcome.status === 'fail' ? again : undefined });
 }
 
 async function adversary(run: Run, slot: Slot, ticket: string | null): Promise<Reviewed> {

@@ -18,6 +18,7 @@ export function security(request: Request): Promise<Result> {
     if (plan.missing) run.raise([plan.missing]);
     if (judged?.verdict === 'WAIVED' || judged?.verdict === 'INDETERMINATE') {
       evidence.objection = `the security gate gave no PASS (${judged.reason}); only --force-secgate ships without one`;
+      run.note(`This does not clear the commit: ${evidence.objection}.`);
     }
     const conclusion: Conclusion = run.setback ?? {
       status: 'pass',

@@ -11,10 +11,12 @@ import { write } from './shared/writes.ts';
 
 /** Pushes a cleared commit, opens or updates its pull request, and tells the tracker. */
 export function ship(request: Request<ShipOptions>): Promise<Result> {
-  const { options, subject } = request;
+  const { subject } = request;
   return conduct(request, async (run) => {
     const { remote, branch, github } = await run.ask('planShip');
-    const { flags, tracker } = await run.ask('clearanceToShip', options);
+    const { flags, tracker, bypasses } = await run.ask('clearanceToShip', request.options);
+    const options = { ...request.options, bypasses };
+    if (bypasses.length < request.options.bypasses.length) run.note('A bypass was not needed, and is not recorded.');
     run.raise(flags);
     const turn = await takeTurns(run);
     const stopped = await acceptFlags(run, turn);

@@ -18,14 +18,21 @@ import { inWorkspace } from './shared/workspace.ts';
 
 /** The pre-ship gate: the checks; if they pass, the reviews and the other gates; then the verdict and its reports. */
 export function verify(request: Request<VerifyOptions>): Promise<Result> {
-  const { options, subject } = request;
+  const { subject } = request;
   return conduct(request, async (run) => {
     const [{ evidence, deliver }, plan] = await Promise.all([beginJudging(run), run.ask('planVerify')]);
+    // With --failed, what the earlier run was asked for still holds. An option that was not given is absent.
+    const { autoShip: ships, ...asked } = request.options;
+    const options: VerifyOptions = { ...run.memory.options, ...asked };
     const fetched = plan.tracker || options.spec ? await run.act('fetchTicket', options, 'ticket') : NO_TICKET;
     const { tier, flags } = settleTier(options.tier, [plan.tier, fetched.tier], subject.commit);
-    const due = await run.ask('dueReviews', { tier, options });
+    const due = await run.ask('dueReviews', {
+      tier,
+      options,
+      lowered: options.tier === 'quick' && !(plan.tier ?? fetched.tier),
+    });
     for (const known of [plan, fetched, due, { flags, notes: [] }]) run.learn(known);
-    Object.assign(evidence, { tier, gates: plan.gates });
+    Object.assign(evidence, { tier, options, gates: plan.gates });
     Object.assign(run.result.detail, { tier, adversary: due.adversary });
 
     await inWorkspace(run, plan, (workspace) => {
@@ -38,7 +45,7 @@ export function verify(request: Request<VerifyOptions>): Promise<Result> {
     const result = { ...run.result, ...conclusion };
     evidence.generated = await writeReports(run, () => run.ask('writeVerifyReports', { tier, result, reviews }));
     await deliver(conclusion);
-    return conclusion.status === 'pass' && options.autoShip ? autoShip(run) : conclusion;
+    return conclusion.status === 'pass' && ships ? autoShip(run) : conclusion;
   });
 }
 

@@ -104,6 +104,11 @@ test('an editable Python install that points at the dirty checkout is refused', 
   await repo.begin({ checks: ['python -B -c "import shop"'] }, { head: { 'src/shop.py': 'raise SystemExit(1)\n' } });
   const inVenv = plimsoll.with({ PATH: `${out.path('venv/bin')}:${plimsoll.env.PATH}` });
   expect(await inVenv('verify')).toMatchObject({ status: 'fail' });
+  await repo.git('worktree', 'add', '--quiet', '-b', 'linked', '../linked');
+  expect(await inVenv.in(out.path('linked'))('verify')).toMatchObject({
+    status: 'refused',
+    reason: expect.stringContaining('of its own'),
+  });
 
   await repo.write({ 'src/shop.py': '# fixed, but not committed\n' });
   expect(await inVenv('verify')).toMatchObject({
@@ -145,8 +150,10 @@ test('a detached run leaves the checkout to its owner, who may go on editing and
   expect(started).toMatchObject({ status: 'running', commit, next: `plimsoll resume ${started.run}` });
   await out.appears('began');
   await repo.commit({ 'change.txt': 'broken' });
+  await repo.write(policy({ checks: ['true'] }));
+  expect(await plimsoll('check')).toMatchObject({ status: 'pass' });
   await out.touch('go');
-  const result = await plimsoll('resume');
+  const result = await plimsoll('resume', String(started.run));
   expect(result).toMatchObject({ status: 'pass', commit });
   expect(step(result, 'slow')?.status).toBe('pass');
 });

@@ -10,7 +10,7 @@ test('verify writes nothing to the outside, and shipping again repeats no write'
   await plimsoll('verify');
   expect([github.requests, await repo.pushed()]).toEqual([[], undefined]);
   await Promise.all([plimsoll('ship'), plimsoll('ship')]);
-  await plimsoll('ship');
+  expect(await plimsoll('ship', '--force', '--reason', 'habit')).toMatchObject({ detail: { bypasses: [] } });
   expect(github.requests.filter(({ method }) => method !== 'GET').map(({ path }) => path.split('/')[4])).toEqual([
     'pulls',
     'statuses',
@@ -40,12 +40,22 @@ test('a failure that comes during a BLOCKED hold stops the next write', async ({
   expect([github.pulls, github.statuses]).toEqual([[], []]);
 });
 
-test('the trunk itself is never pushed to', async ({ repo, plimsoll }) => {
-  await repo.begin({ checks: ['true'] });
+test('the default branch is never pushed to, even where the trunk is another', async ({ repo, plimsoll }) => {
+  await repo.begin({ base: 'dev', checks: ['true'] });
+  await repo.git('push', '--quiet', 'origin', 'main:dev');
   await repo.git('switch', '--quiet', 'main');
   const before = await repo.pushed('main');
   await repo.commit({ direct: '' });
   await plimsoll('verify');
   expect(await plimsoll('ship')).toMatchObject({ status: 'refused', next: 'git switch -c BRANCH' });
   expect(await repo.pushed('main')).toBe(before);
+});
+
+test('approving an old hold does not take the remote branch back', async ({ repo, plimsoll }) => {
+  await repo.begin({ checks: ['true'], protect: 'change.txt' });
+  await plimsoll('verify', '--auto-ship');
+  const newer = await repo.commit({ more: '' });
+  await repo.git('push', '--quiet', 'origin', 'HEAD');
+  expect(await plimsoll.approve()).toMatchObject({ status: 'refused', reason: expect.stringContaining('Superseded') });
+  expect(await repo.pushed()).toBe(newer);
 });

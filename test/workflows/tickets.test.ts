@@ -23,6 +23,7 @@ test('a Linear ticket gives the tier, the criteria and the title, and ship moves
   await repo.begin({ checks: ['true'], qa: true, agents: reviewer.agents });
   reviewer.script = { qa: qaReply(), adversary: NOTHING_FOUND };
   expect(kinds(await plimsoll('verify', '--tier', 'quick'))).toEqual(['tier-lowered']);
+  expect(kinds(await plimsoll('verify', 'other', '--tier', 'quick'))).toContain('issue-overridden');
   expect(await plimsoll('verify')).toMatchObject({ status: 'pass', flags: [], detail: { tier: 'heavy' } });
   expect(reviewer.asked.map(({ prompt, env }) => [prompt.includes('It changes'), env.LINEAR_API_KEY])).toEqual([
     [true, undefined],
@@ -86,12 +87,12 @@ test("the key can come from .env under the policy's name, and another workspace'
 
 test('a GitHub issue serves as the ticket', async ({ repo, plimsoll, github, reviewer }) => {
   github.issues.push({ repo: 'acme/shop', number: 57, title: 'Change it', body: TICKET, labels: ['tier:quick'] });
-  await repo.git('switch', '--quiet', '--create', '57-change-it');
+  await repo.git('switch', '--quiet', '--create', 'gh-57-change-it');
   await repo.begin(undefined, { base: policy({ checks: ['true'], agents: reviewer.agents }) });
   reviewer.script.qa = qaReply();
   expect(await plimsoll('verify', '--qa', '--auto-ship')).toMatchObject({
     status: 'held',
-    issue: '57',
+    issue: 'GH-57',
     detail: { tier: 'quick', qa: { verdict: 'Pass' } },
   });
   await plimsoll.approve();

@@ -154,6 +154,11 @@ test('each line of the work marker is a flag, however the file was saved', async
   const result = await plimsoll('verify', 'OTHER-2');
   expect(result.status).toBe('pass');
   expect(result.flags.map(({ message }) => message)).toEqual(['used the fallback', 'skipped a case']);
+
+  await repo.git('add', '--force', '.pk-work');
+  await repo.commit({});
+  await repo.write({ '.pk-work': null });
+  expect((await plimsoll('verify')).flags).toHaveLength(2);
 });
 
 test('changing what a check runs is a flag, and changing what it tests is not', async ({ repo, plimsoll }) => {

@@ -45,7 +45,7 @@ export const init: Command<{ yes?: boolean; reports: boolean }> = {
       return resultOf('init', { status: 'pass', reason: 'Nothing was written.' });
 
     await writeFile(join(root, FILE), text, { flag: 'wx' });
-    const reason = `Wrote ${FILE}, with ${count(checks.length, 'check')}. Commit it and merge it into ${trunk}: verify reads the policy there, and flags each run until then.`;
+    const reason = `Wrote ${FILE}, with ${count(checks.length, 'check')}. Commit it, merge it into ${trunk} and push that: verify reads the policy there, and flags each run until then.`;
     if (!asks || !(await agrees(`${reason}\nRun the checks now?`))) {
       return resultOf('init', { status: 'pass', reason: asks ? '' : reason, next: 'plimsoll check', ...found });
     }

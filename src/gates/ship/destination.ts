@@ -19,10 +19,10 @@ export async function destinationOf(git: Git, subject: Subject): Promise<Destina
   const cannot = `Cannot ship ${short(commit)}`;
   if (branch === null)
     throw new Refusal(`${cannot}: HEAD is detached, so there is no branch to push.`, 'git switch -c BRANCH');
-  if (branch === base || branch === trunk) {
+  const refs = await Refs.read(git);
+  if ([base, trunk, refs.defaultBranch].includes(branch)) {
     throw new Refusal(`${cannot}: it is on ${branch} itself. Move the work to a branch.`, 'git switch -c BRANCH');
   }
-  const refs = await Refs.read(git);
   const remote = refs.pushRemote(branch);
   if (!remote) throw new Refusal(`${cannot}: this repository has no remote.`, 'git remote add origin URL');
   if (base !== trunk) await requirePushedBase(git, refs, subject, remote);

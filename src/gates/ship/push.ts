@@ -1,4 +1,4 @@
-import { Blocked, Transient } from '../../domain/errors.ts';
+import { Blocked, Refusal, Transient } from '../../domain/errors.ts';
 import { short, some } from '../../domain/text.ts';
 import type { Git } from '../../services/git/git.ts';
 import { Refs } from '../../services/git/refs.ts';
@@ -23,6 +23,13 @@ export async function pushCommit(context: Context, { branch, remote }: Destinati
   if (theirs !== subject.commit) {
     const replace =
       theirs && (await mayReplace(git, theirs, subject.commit, marker, `refs/remotes/${remote}/${branch}`));
+    const local = refs.local(branch);
+    if (replace && local && (await git.isAncestor(theirs, local))) {
+      throw new Refusal(
+        `Superseded: ${branch} has moved on, and ${remote} already has its newer commit ${short(theirs)}.`,
+        'plimsoll verify',
+      );
+    }
     const lease = replace ? [`--force-with-lease=${ref}:${theirs}`] : [];
     await talk(context, ['push', '--no-follow-tags', ...lease, '--', remote, `${subject.commit}:${ref}`]);
   }

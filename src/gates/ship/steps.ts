@@ -1,11 +1,11 @@
 /** The writes of `ship` and `ready`. Each asks for clearance first, and does no harm if it is repeated after a crash. */
 
-import type { Grounds } from '../../domain/clearance.ts';
+import type { Clearance, Grounds } from '../../domain/clearance.ts';
 import { Blocked, Refusal } from '../../domain/errors.ts';
 import { gitHubNumber, isTicket } from '../../domain/issue.ts';
 import { escapeMarkdown } from '../../domain/markdown.ts';
 import { branchRecord } from '../../domain/record.ts';
-import type { ShipOptions } from '../../domain/request.ts';
+import type { Bypass, ShipOptions } from '../../domain/request.ts';
 import type { Flag } from '../../domain/result.ts';
 import { count, oneLine, shellWord, short } from '../../domain/text.ts';
 import { connectGitHub, type GitHub, type Pull } from '../../services/github/client.ts';
@@ -34,10 +34,19 @@ export function planShip({ git, subject }: Context): Promise<Destination> {
 export async function clearanceToShip(
   context: Context,
   options: ShipOptions,
-): Promise<{ flags: Flag[]; tracker: boolean }> {
-  const answer = await askClearance(context, { waived: options.bypasses.map(({ gate }) => gate) });
+): Promise<{ flags: Flag[]; tracker: boolean; bypasses: Bypass[] }> {
+  const ask = (bypasses: Bypass[]): Promise<Clearance> =>
+    askClearance(context, { waived: bypasses.map(({ gate }) => gate) });
+  let { bypasses } = options;
+  let answer = await ask(bypasses);
+  // A flag that waives nothing is no bypass. A variable always is one.
+  for (const bypass of options.bypasses.filter(({ via }) => via.startsWith('--'))) {
+    const fewer = bypasses.filter((other) => other !== bypass);
+    const without = await ask(fewer);
+    if (without.state === answer.state) [bypasses, answer] = [fewer, 'reason' in answer ? answer : without];
+  }
   if ('reason' in answer) throw refusalFor(answer, 'ship', context.subject.commit);
-  return { flags: answer.flags, tracker: (await linearFor(context, issueOf(context, answer))) !== undefined };
+  return { flags: answer.flags, bypasses, tracker: (await linearFor(context, issueOf(context, answer))) !== undefined };
 }
 
 /** The ship of this branch that was asked for just before this one. */

@@ -1,4 +1,5 @@
 import { touchedPaths } from '../../domain/files.ts';
+import { issueFor } from '../../domain/issue.ts';
 import type { Flag, Outcome } from '../../domain/result.ts';
 import type { Tier } from '../../domain/tier.ts';
 import type { Workspace } from '../../domain/workspace.ts';
@@ -50,13 +51,19 @@ export async function planVerify(context: Context): Promise<VerifyPlan> {
   const changes = await changesBetween(git, subject.mergeBase, subject.commit);
   const [plan, work, rules, tracker, categories] = await Promise.all([
     planChecks(context, touchedPaths(changes)),
-    workFlags(context),
+    workFlags(context, changes),
     ruleFlags(context, changes),
     hasTracker(context),
     securityCategories(git, subject, policy),
     // A fault in the user's own file is refused now, and not after the checks.
     userAgents(env),
   ]);
+  const own = issueFor(subject, { prefix: policy.issuePrefix });
+  if (own !== context.issue && (await hasTracker({ ...context, issue: own }))) {
+    plan.flags.push(
+      flag('issue-overridden', `Verified as ${context.issue}, although the branch names ${own}.`, own, context.issue),
+    );
+  }
   const missing = categories === undefined && policy.security.categories ? [missingCategories(context)] : [];
   return {
     ...plan,

@@ -29,21 +29,29 @@ export interface Reviewed extends Outcome {
   report?: string;
 }
 
+/** `lowered` says that the tier is quick only because the caller chose it. */
 export async function dueReviews(
   context: Context,
-  { tier, options }: { tier: Tier; options: VerifyOptions },
+  { tier, options, lowered }: { tier: Tier; options: VerifyOptions; lowered: boolean },
 ): Promise<DueReviews> {
   const { git, subject, policy } = context;
   const changes = await changesBetween(git, subject.mergeBase, subject.commit);
-  const asked = tier === 'heavy' ? 'the tier is heavy' : options.review ? '--review was given' : undefined;
+  const quick = tier === 'quick';
+  const asked = tier === 'heavy' ? 'the tier is heavy' : options.review && !quick ? '--review was given' : undefined;
+  const adversary = asked ?? (quick && !lowered ? null : await sensitiveIn(context, changes));
+  const dropped = lowered
+    ? [policy.qa && !options.qa && 'QA', adversary && `the antagonistic review (${adversary})`].filter(Boolean)
+    : [];
   return {
-    qa: options.qa === true || (policy.qa && tier !== 'quick'),
-    adversary: tier === 'quick' ? null : (asked ?? (await sensitiveIn(context, changes))),
+    qa: options.qa === true || (policy.qa && !quick),
+    adversary: quick ? null : adversary,
     migration: changes.some((change) => isMigration(change, policy)),
-    flags: options.qa
-      ? [flag('qa-forced', 'QA was asked for with --qa, so a person should read its verdict.', subject.commit)]
-      : [],
-    notes: tier === 'quick' && options.review ? ['--review is ignored: tier quick has no antagonistic review.'] : [],
+    flags: [
+      options.qa &&
+        flag('qa-forced', 'QA was asked for with --qa, so a person should read its verdict.', subject.commit),
+      dropped.length > 0 && flag('tier-lowered', `--tier quick left out ${dropped.join(' and ')}.`, subject.commit),
+    ].flatMap((raised) => raised || []),
+    notes: quick && options.review ? ['--review is ignored: tier quick has no antagonistic review.'] : [],
   };
 }
 

@@ -11,17 +11,23 @@ print(*site.getsitepackages(), site.getusersitepackages() if site.ENABLE_USER_SI
 /** How pip, setuptools, uv, Poetry, Hatch and PDM record where an editable project lives. */
 const POINTER = /\.pth$|\.egg-link$|^_+editable.*\.py$/;
 
-/** A file that makes one of the worktree's Pythons import from the checkout, if there is one. */
+/** A file that makes one of the workspace's Pythons import from another of these working trees, if there is one. */
 export async function editableInstall(
-  checkout: string,
-  worktree: string,
+  trees: readonly string[],
+  workspace: string,
   env: Environment,
-): Promise<string | undefined> {
-  for (const python of interpreters(worktree, env)) {
-    const answer = await capture(python, ['-E', '-c', LIST_SITES], { cwd: worktree, env, timeout: 20_000 });
+): Promise<{ pointer: string; tree: string } | undefined> {
+  // One working tree can lie inside another.
+  const innermostFirst = [workspace, ...trees].sort((a, b) => b.length - a.length);
+  for (const python of interpreters(workspace, env)) {
+    const answer = await capture(python, ['-E', '-c', LIST_SITES], { cwd: workspace, env, timeout: 20_000 });
     for (const site of answer.stdout.toString().split('\n').filter(Boolean)) {
-      for (const name of await namesIn(site)) {
-        if (POINTER.test(name) && (await pointsInto(checkout, site, name))) return join(site, name);
+      for (const name of (await namesIn(site)).filter((file) => POINTER.test(file))) {
+        const owners = (await targetsOf(site, name)).map((target) =>
+          innermostFirst.find((tree) => isInside(target, tree)),
+        );
+        const tree = owners.find((owner) => owner !== undefined && owner !== workspace);
+        if (tree) return { pointer: join(site, name), tree };
       }
     }
   }
@@ -35,12 +41,13 @@ function interpreters(worktree: string, env: Environment): Set<string> {
   return new Set([...onPath, ...venvs].filter((path): path is string => !!path && existsSync(path)));
 }
 
-async function pointsInto(checkout: string, site: string, name: string): Promise<boolean> {
+/** The folders outside `site` that a pointer names. */
+async function targetsOf(site: string, name: string): Promise<string[]> {
   const text = await readFile(join(site, name), 'utf8').catch(() => '');
   const quoted = [...text.matchAll(/(['"])(\/.*?)\1/g)].map((match) => match[2] ?? '');
   const bare = name.endsWith('.py') ? [] : text.split(/\r?\n/).filter((line) => line && !/^(#|import\s)/.test(line));
-  for (const path of [...quoted, ...bare]) {
-    if (isInside(await resolveLinks(resolve(site, path)).catch(() => path), checkout)) return true;
-  }
-  return false;
+  const targets = await Promise.all(
+    [...quoted, ...bare].map((path) => resolveLinks(resolve(site, path)).catch(() => path)),
+  );
+  return targets.filter((target) => !isInside(target, site));
 }

@@ -44,6 +44,8 @@ export async function beginJudging(run: Run): Promise<Judging> {
     append(run, record, { kind: 'judging', run: run.id, gate }),
   ]);
 
+  run.raise(run.memory.flags ?? []);
+
   return {
     evidence,
     async deliver({ status, reason }) {

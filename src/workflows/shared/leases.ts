@@ -15,8 +15,11 @@ export async function lease(run: Run, name: string): Promise<void> {
   }
 }
 
-export async function releaseAll(run: Run): Promise<void> {
-  const names = [...run.leases];
-  run.leases.clear();
-  if (names.length > 0) await CancellationScope.nonCancellable(() => run.ask('releaseLeases', names));
+export function releaseAll(run: Run): Promise<void> {
+  return release(run, [...run.leases]);
+}
+
+export async function release(run: Run, names: string[]): Promise<void> {
+  const held = names.filter((name) => run.leases.delete(name));
+  if (held.length > 0) await CancellationScope.nonCancellable(() => run.ask('releaseLeases', held));
 }

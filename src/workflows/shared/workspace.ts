@@ -1,7 +1,7 @@
 import { CancellationScope } from '@temporalio/workflow';
 import { short } from '../../domain/text.ts';
-import { type Workspace, workspaceLease } from '../../domain/workspace.ts';
-import { lease } from './leases.ts';
+import { queueLease, type Workspace, workspaceLease } from '../../domain/workspace.ts';
+import { lease, release } from './leases.ts';
 import type { Run } from './run.ts';
 
 export interface Stay {
@@ -12,8 +12,14 @@ export interface Stay {
 
 /** Does some work in a leased, prepared workspace. If `setup` fails, the work is not done and a step says why. */
 export async function inWorkspace(run: Run, stay: Stay, work: (workspace: Workspace) => Promise<void>): Promise<void> {
-  await lease(run, workspaceLease(run.job.checkout));
-  const checkout = await run.ask('enterCheckout', { detach: run.request.detach, asItIs: stay.asItIs });
+  const leases = [queueLease(run.job.checkout), workspaceLease(run.job.checkout)] as const;
+  if (!stay.asItIs) await lease(run, leases[0]);
+  const detached = run.request.detach && !stay.asItIs;
+  if (!detached) await lease(run, leases[1]);
+  const checkout = detached
+    ? { unfit: 'the run is detached' }
+    : await run.ask('enterCheckout', { asItIs: stay.asItIs });
+  if ('unfit' in checkout) await release(run, [leases[1]]);
   const { workspace, setup } =
     'unfit' in checkout ? await privateWorktree(run, checkout.unfit) : { workspace: checkout, setup: [] };
   run.result.detail.workspace = workspace.kind;
@@ -31,6 +37,11 @@ export async function inWorkspace(run: Run, stay: Stay, work: (workspace: Worksp
     await CancellationScope.nonCancellable(async () => {
       for (const [index, command] of (stay.teardown ?? []).entries()) await chore('teardown', command, index);
       if (workspace.kind !== 'worktree') await run.ask('leaveCheckout');
+      // What is left is the checks' locks.
+      await release(
+        run,
+        [...run.leases].filter((name) => !leases.includes(name)),
+      );
     });
   }
 }

@@ -24,7 +24,7 @@ export async function concludeAdversary(context: Context, { replies }: { replies
     const code = await anchors.codeAt(anchor);
     const { key } = flag('adversarial', '', kind, code, code.lines === 0 && anchor.line);
     const said = flags.get(key)?.message ?? `${anchor.file}:${anchor.line} (${kind})`;
-    flags.set(key, { ...flag('adversarial', `${said} ${message}`), key, code });
+    flags.set(key, { ...flag('adversarial', `${said} ${message}`), key, code, lasting: true });
   }
   return reviewed(context, renderAdversary(findings), {
     status: 'pass',

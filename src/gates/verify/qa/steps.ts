@@ -98,5 +98,5 @@ async function flagsOf(context: Context, { criteria, omissions, scopeCreep, bugs
     scopeCreep.length > 0 &&
       flag('qa-scope-creep', `QA found beyond the ticket: ${listed(scopeCreep)}`, await codeOf(scopeCreep)),
     bugs.length > 0 && flag('qa-bugs', `QA noticed bugs: ${listed(bugs)}`, await codeOf(bugs)),
-  ].filter((raised) => raised !== false);
+  ].flatMap((raised) => (raised ? { ...raised, lasting: true } : []));
 }
