@@ -1,6 +1,6 @@
 // Builds dist/: the command line, the daemon, and the bundle that Temporal's workflow sandbox loads.
 
-import { chmod, readFile, rm, writeFile } from 'node:fs/promises';
+import { chmod, cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
@@ -63,4 +63,5 @@ const [{ code }] = await Promise.all([
   }),
 ]);
 await writeFile('dist/workflows.js', code);
+await cp('labelled-set', 'dist/labelled-set', { recursive: true });
 await chmod('dist/plimsoll.js', 0o755);

@@ -7,6 +7,7 @@ export { type FollowOptions, follow, look } from './client/follow.ts';
 export { proposeFor } from './client/init.ts';
 export { storeInput, withRequest } from './client/inputs.ts';
 export { hasLog, logsOf } from './client/logs.ts';
+export { draftEval, draftReview } from './client/review.ts';
 export { defaultRun, flakyChecks, openRuns, runsOf, view } from './client/runs.ts';
 export { Session } from './client/session.ts';
 export { type Draft, type Started, start } from './client/start.ts';

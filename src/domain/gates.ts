@@ -1,5 +1,5 @@
 /** The gates that a policy can list under `gates`. `verify` runs each as a child, and `ship` requires it. */
-export const POLICY_GATES: readonly string[] = ['security'];
+export const POLICY_GATES: readonly string[] = ['security', 'review'];
 
 /** The roles that a policy can give an agent, each with the role whose agent it gets otherwise. */
 export const ROLES = {
@@ -8,6 +8,8 @@ export const ROLES = {
   migration: 'default',
   security: 'default',
   challenger: 'security',
+  lens: 'default',
+  refuter: 'lens',
 } as const;
 
 export type RoleName = keyof typeof ROLES;

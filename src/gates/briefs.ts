@@ -4,6 +4,7 @@ import { composePrompt, type Section } from '../agents/prompt.ts';
 import type { Role } from '../agents/role.ts';
 import { Fault } from '../domain/errors.ts';
 import type { RoleName } from '../domain/gates.ts';
+import type { Subject } from '../domain/subject.ts';
 import { roleSetting } from '../policy/casting.ts';
 import { rulesCommit } from '../policy/sources.ts';
 import { changedLines, diffBetween, type FileDiff } from '../services/git/diff.ts';
@@ -15,6 +16,8 @@ export interface Brief {
   prompt: string;
   /** What the role's validator needs to know. */
   facts: unknown;
+  /** The change that the agent reads, and that its anchors are checked against. One run can ask about many. */
+  about: Pick<Subject, 'commit' | 'mergeBase'>;
 }
 
 /** Stores one request to an agent, with its secrets masked, and returns its digest. */
@@ -30,7 +33,8 @@ export async function writeBrief<Facts>(
   if (!instructions?.trim())
     throw new Fault(`The policy's prompt for ${name}, ${file}, is missing or empty on ${subject.trunk}.`);
   const prompt = await masker.text(composePrompt(instructions, sections));
-  return artifacts.put(JSON.stringify({ role: name, prompt, facts } satisfies Brief));
+  const about = { commit: subject.commit, mergeBase: subject.mergeBase };
+  return artifacts.put(JSON.stringify({ role: name, prompt, facts, about } satisfies Brief));
 }
 
 /** Replies that their role's validator has passed. */
@@ -40,6 +44,11 @@ export function readReplies<Reply>(
   digests: readonly string[],
 ): Promise<Reply[]> {
   return Promise.all(digests.map(async (digest) => role.reply.parse(JSON.parse(await artifacts.get(digest)))));
+}
+
+/** The same context, about another change in the same repository. */
+export function turnedTo(context: Context, { commit, mergeBase }: Brief['about']): Context {
+  return { ...context, subject: { ...context.subject, commit, mergeBase } };
 }
 
 export function anchorsOf({ git, subject, masker }: Context): Anchors {

@@ -16,7 +16,7 @@ import { budgetOf, type Casting, castFor, roleSetting, userAgents } from '../pol
 import { rulesCommit } from '../policy/sources.ts';
 import { isInside, remove } from '../services/disk.ts';
 import { snapshot, watchFolder } from '../services/workspace/snapshot.ts';
-import { anchorsOf, type Brief } from './briefs.ts';
+import { anchorsOf, type Brief, turnedTo } from './briefs.ts';
 import type { Context } from './context.ts';
 import { flag } from './flags.ts';
 import { roles } from './roles.ts';
@@ -61,7 +61,7 @@ export async function launchAgent(context: Context, request: Request): Promise<A
   if (!casting) throw new Fault(`No agent is configured for ${brief.role} any more.`);
   const [workdir, rules] = [`${scratch}.commit`, `${scratch}.trunk`];
   try {
-    await snapshot(git, subject.commit, workdir);
+    await snapshot(git, brief.about.commit, workdir);
     const cwd = casting.fromPolicy ? await snapshot(git, rulesCommit(subject), rules) : undefined;
     const changes = await watchFolder(workdir);
     const asked = {
@@ -88,13 +88,13 @@ export async function launchAgent(context: Context, request: Request): Promise<A
 
 /** The request as a person or their agent gets it. Its copy of the commit stays until the run closes. */
 export async function prepareHandoff(context: Context, request: Request): Promise<NonNullable<Question['handoff']>> {
-  const { git, subject, artifacts, scratch } = context;
-  const { role, prompt } = await readBrief(context, request.brief);
+  const { git, artifacts, scratch } = context;
+  const { role, prompt, about } = await readBrief(context, request.brief);
   return {
     role,
     prompt: await artifacts.put(withComplaints(prompt, request.complaints)),
     schema: await artifacts.put(JSON.stringify(schemaOf(role))),
-    workdir: await snapshot(git, subject.commit, `${scratch}.commit`),
+    workdir: await snapshot(git, about.commit, `${scratch}.commit`),
   };
 }
 
@@ -152,7 +152,7 @@ async function vet(
   answer: { reply: unknown } | { invalid: string } | { limitedUntil: string },
 ): Promise<Attempt> {
   const { masker, artifacts } = context;
-  const { role: name, facts } = await readBrief(context, digest);
+  const { role: name, facts, about } = await readBrief(context, digest);
   const call = { ...observation, role: name, brief: digest };
   if ('limitedUntil' in answer)
     return { call: { ...call, status: 'limited' }, complaints: [], limitedUntil: answer.limitedUntil };
@@ -160,7 +160,7 @@ async function vet(
   const role = roles[name];
   const parsed = 'reply' in answer ? role.reply.safeParse(await masked(answer.reply, context)) : undefined;
   const found = parsed?.success
-    ? await role.validate(parsed.data, facts, anchorsOf(context))
+    ? await role.validate(parsed.data, facts, anchorsOf(turnedTo(context, about)))
     : (parsed?.error.issues.map(({ path, message }) => `${path.join('.') || 'the reply'}: ${message}`) ?? [
         (answer as { invalid: string }).invalid,
       ]);

@@ -2,6 +2,10 @@
 export { cast, launchAgent, prepareHandoff, receiveHandoff, vouchFor } from './consult.ts';
 export { notify } from './notify.ts';
 export { recall, recallAccepted } from './recall.ts';
+export { briefCase, briefCaseRefuter, concludeEval, planEval, scoreCase } from './review/eval/steps.ts';
+export { briefRefuter } from './review/panel-steps.ts';
+export { draftComment, postComment } from './review/posting.ts';
+export { concludeReview, planReview } from './review/steps.ts';
 export { briefChallenge, concludeSecurity, planSecurity } from './security/steps.ts';
 export { writeSecurityReports } from './security/write-reports.ts';
 export { logBypass } from './ship/bypass-log.ts';

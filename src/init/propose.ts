@@ -4,6 +4,7 @@ import { count, oneLine, some } from '../domain/text.ts';
 import { originOf } from './candidate.ts';
 import { proposeCopy } from './copy.ts';
 import type { Examined } from './examine.ts';
+import { proposePanel } from './panel.ts';
 import { Project } from './project.ts';
 import { proposeProtect, warnOfUnprotected } from './protect.ts';
 import { renderPolicy } from './render.ts';
@@ -51,8 +52,9 @@ export async function proposePolicy(files: Files, options: { base?: string; repo
   }
   if (checks.length === 0)
     project.warn('No command was found that can serve as a check. Add one under `checks`: nothing passes until then.');
+  const panel = await proposePanel(project);
   return {
-    text: renderPolicy({ ...options, setup, copy, checks, setAside, protect: proposeProtect(project) }),
+    text: renderPolicy({ ...options, setup, copy, checks, setAside, panel, protect: proposeProtect(project) }),
     checks: checks.map((check) => ({ name: check.name, run: check.run, source: oneLine(originOf(check)) })),
     setup: setup.map(({ run }) => run),
     warnings: [...project.warnings],

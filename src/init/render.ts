@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import { clip, oneLine } from '../domain/text.ts';
 import { originOf } from './candidate.ts';
 import type { Examined } from './examine.ts';
+import type { ProposedPanel } from './panel.ts';
 import type { Install } from './setup.ts';
 
 export interface Contents {
@@ -12,12 +13,13 @@ export interface Contents {
   checks: Examined[];
   setAside: Examined[];
   protect: string[];
+  panel: ProposedPanel;
 }
 
 /** Some editors and YAML 1.1 end a line at these. */
 const LINE_SEPARATORS = /[\u2028\u2029]/g;
 
-export function renderPolicy({ base, reports, setup, copy, checks, setAside, protect }: Contents): string {
+export function renderPolicy({ base, reports, setup, copy, checks, setAside, protect, panel }: Contents): string {
   const installs = setup.flatMap(({ run, file }) => [comment(file), ...yaml([run])]);
   const active = checks.flatMap((check) => [comment(originOf(check)), ...entry(check)]);
   const inactive = setAside.flatMap((check) => [
@@ -39,6 +41,7 @@ export function renderPolicy({ base, reports, setup, copy, checks, setAside, pro
       'A change to one of these raises a flag for a person to accept.',
       protect.length > 0 ? yaml(protect) : [],
     ),
+    section('review', `The lenses of \`plimsoll review\`: ${panel.reason}.`, yaml({ panel: panel.name })),
     reports ? [] : ['reports: false'],
   ];
   return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Agent, Budget, TransportName } from '../domain/agent.ts';
+import { familyOf } from '../agents/transports/family.ts';
+import { type Agent, type Budget, type TransportName, UNAVAILABLE } from '../domain/agent.ts';
 import { parseDuration } from '../domain/duration.ts';
 import type { Environment } from '../domain/files.ts';
 import { ROLES, type RoleName } from '../domain/gates.ts';
@@ -40,7 +41,15 @@ export async function userAgents(env: Environment): Promise<Agents> {
 }
 
 /** Who plays a role: `--agent`, else the policy, else the user's own file. Nobody, unless one of them says so. */
-export function castFor(role: RoleName, policy: Agents, user: Agents, chosen?: TransportName): Casting | undefined {
+export function castFor(
+  role: RoleName | 'default',
+  policy: Agents,
+  user: Agents,
+  chosen?: TransportName,
+): Casting | undefined {
+  const outsider =
+    role === 'refuter' && !chosen && !policy.refuter && !user.refuter && outsiderTo('lens', policy, user);
+  if (outsider) return outsider;
   const [ours, theirs] = [entriesFor(role, policy), entriesFor(role, user)];
   const use = chosen ?? [...ours, ...theirs].find((entry) => entry.use)?.use;
   if (!use) return undefined;
@@ -73,6 +82,22 @@ export function roleSetting<Key extends 'prompt' | 'independent'>(
 export function budgetOf({ budget }: Policy): Budget {
   const { calls = 200, parallel = 4, tokens, cost, time } = budget;
   return { calls, parallel, tokens, cost, time: parseDuration(time ?? '') };
+}
+
+/** An agent that is configured for some other role, and is of another model family than this role's. */
+function outsiderTo(role: RoleName, policy: Agents, user: Agents): Casting | undefined {
+  const own = expectedFamily(castFor(role, policy, user)?.agent);
+  if (own === UNAVAILABLE) return undefined;
+  return (Object.keys({ ...policy, ...user }) as (RoleName | 'default')[])
+    .map((other) => castFor(other, policy, user))
+    .find((casting) => ![own, UNAVAILABLE].includes(expectedFamily(casting?.agent)));
+}
+
+/** By the settings alone. A script may be written for one role, so it lends itself to no other. */
+function expectedFamily(agent: Agent | undefined): string {
+  if (!agent || agent.use === 'command' || agent.use === 'handoff') return UNAVAILABLE;
+  const anthropic = agent.use === 'claude' || agent.provider === 'anthropic' || !(agent.provider ?? agent.url);
+  return familyOf(agent.model ?? (agent.use === 'codex' ? 'codex' : anthropic ? 'claude' : ''));
 }
 
 /** The role's own entry first, and `default` last. One that names no transport has that of the next. */

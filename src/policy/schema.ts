@@ -3,6 +3,7 @@ import { TRANSPORTS } from '../domain/agent.ts';
 import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
 import { ROLES, type RoleName } from '../domain/gates.ts';
 import { TIERS } from '../domain/tier.ts';
+import { reviewSchema } from './sections/review.ts';
 
 export const DEFAULT_REPORTS = 'Logs/Verify';
 
@@ -164,6 +165,7 @@ export const policySchema = z.strictObject({
         .describe('For R6: a regular expression.'),
     })
     .optional(),
+  review: reviewSchema,
   security: z
     .strictObject({
       categories: insidePath.optional().describe('The categories file that arms the security gate.'),

@@ -52,6 +52,7 @@ export function renderVerdict(result: Result, paint: Paint): string {
       .filter((step) => step.tail)
       .map((step) => quoted(`The end of ${oneLine(step.name)}:`, step.tail ?? '', paint)),
     typeof detail.unwrittenReport === 'string' && plain(detail.unwrittenReport).trimEnd(),
+    ...[detail.comment, detail.printout].map((text) => !hold && typeof text === 'string' && plain(text)),
     findings
       .slice(0, MOST_FINDINGS)
       .map((finding) => renderFinding(finding, paint))

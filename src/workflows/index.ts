@@ -1,6 +1,8 @@
 /** The workflows that the worker runs. A gate's workflow has the gate's name. */
 export { check } from './check.ts';
+export { evaluate as eval } from './evaluate.ts';
 export { record } from './record.ts';
+export { review } from './review.ts';
 export { security } from './security.ts';
 export { ready, ship } from './ship.ts';
 export { verify } from './verify.ts';

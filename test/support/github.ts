@@ -19,7 +19,8 @@ export type FakeGitHub = Awaited<ReturnType<typeof startGitHub>>;
 
 /** A strict stand-in for GitHub's API on loopback. A test may change `token`, `readOnly`, `refuseDrafts` and the lists. */
 export async function startGitHub({ token, repos, readOnly = [], refuseDrafts = false }: GitHubOptions) {
-  const state: State = { url: '', token, repos, readOnly, refuseDrafts, pulls: [], statuses: [], issues: [] };
+  const lists = { pulls: [], statuses: [], issues: [], comments: [] };
+  const state: State = { url: '', token, login: 'review-bot', repos, readOnly, refuseDrafts, ...lists };
   return Object.assign(state, await startFakeServer((request) => answer(state, request), matches));
 }
 

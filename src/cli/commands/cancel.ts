@@ -10,6 +10,7 @@ export const cancel: Command = {
     const ended = (await client.cancel(session, run)) ?? (await client.follow(session, run, { pastHolds: true }));
     if (isOpen(ended)) return ended;
     const reason = ended.detail.cancelled ? `Cancelled ${run}.` : `Run ${run} had already ended, with ${ended.status}.`;
-    return resultOf('cancel', { status: 'pass', reason, detail: { run, result: ended } });
+    const gathered = ended.detail.partial ? { findings: ended.findings, notes: ended.notes } : {};
+    return resultOf('cancel', { status: 'pass', reason, ...gathered, detail: { run, result: ended } });
   },
 };

@@ -5,10 +5,12 @@ import { check } from './check.ts';
 import { approve, reject } from './decide.ts';
 import { doctor } from './doctor.ts';
 import { engine } from './engine.ts';
+import { evaluate } from './eval.ts';
 import { init } from './init.ts';
 import { logs } from './logs.ts';
 import { ready } from './ready.ts';
 import { resume } from './resume.ts';
+import { review } from './review.ts';
 import { runs } from './runs.ts';
 import { security } from './security.ts';
 import { ship } from './ship.ts';
@@ -19,7 +21,7 @@ import { verify } from './verify.ts';
 /** In the order and groups of `--help`. */
 export const COMMANDS: Record<string, Command[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Other gates:': [security],
+  'Other gates:': [review, security],
   'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
-  'Setting up:': [init, doctor, engine],
+  'Setting up:': [init, doctor, evaluate, engine],
 };

@@ -2,6 +2,7 @@ import { Blocked } from '../../domain/errors.ts';
 import type { Environment } from '../../domain/files.ts';
 import { clip, short } from '../../domain/text.ts';
 import { issueAnswer, type PullAnswer, pullAnswer, readyAnswer, statusAnswer, statusesAnswer } from './answers.ts';
+import { type Comments, commentsOver } from './comments.ts';
 import { openConnection } from './connection.ts';
 import type { GitHubRepo } from './remote.ts';
 
@@ -44,7 +45,9 @@ export interface Issue {
 }
 
 /** Every method throws `Transient` or `Blocked`, and none retries. */
-export interface GitHub {
+export interface GitHub extends Comments {
+  /** Undefined if it is missing, or hidden from this token. */
+  getPull(repo: GitHubRepo, number: number): Promise<Pull | undefined>;
   /** The branch's open pull request; the newest, if it has one for each of several bases. */
   findPull(repo: GitHubRepo, head: Head): Promise<Pull | undefined>;
   /** Returns the one that is already open from this head to this base, if any. Without drafts, opens a ready one. */
@@ -93,8 +96,16 @@ export async function connectGitHub(env: Environment, { timeoutMs = 30_000 } = {
   }
 
   return {
+    ...commentsOver(ask),
     findPull,
     createPull,
+
+    async getPull({ owner, repo }, number) {
+      const pull = await ask(`read ${owner}/${repo}#${number}`, pullAnswer.optional(), ({ pulls }) =>
+        pulls.get({ owner, repo, pull_number: number }).catch(asAbsent),
+      );
+      return pull && toPull(pull);
+    },
 
     async updatePull({ owner, repo }, number, { body, base }) {
       const updated = await ask(`update ${owner}/${repo}#${number}`, pullAnswer, ({ pulls }) =>
@@ -130,15 +141,17 @@ export async function connectGitHub(env: Environment, { timeoutMs = 30_000 } = {
 
     async getIssue({ owner, repo }, number) {
       const issue = await ask(`read ${owner}/${repo}#${number}`, issueAnswer.optional(), ({ issues }) =>
-        issues.get({ owner, repo, issue_number: number }).catch((error) => {
-          if (error.status === 404 || error.status === 410) return { data: undefined };
-          throw error;
-        }),
+        issues.get({ owner, repo, issue_number: number }).catch(asAbsent),
       );
       if (!issue || issue.pull_request) return undefined;
       return { title: issue.title, body: issue.body, labels: issue.labels, url: issue.html_url };
     },
   };
+}
+
+function asAbsent(error: { status?: number }): { data: undefined } {
+  if (error.status === 404 || error.status === 410) return { data: undefined };
+  throw error;
 }
 
 function label({ owner, branch }: Head): string {

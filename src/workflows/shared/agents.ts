@@ -43,6 +43,13 @@ export async function consult(run: Run, slot: Slot, role: RoleName, briefs: read
   return { replies: settled.map((part) => (part as PromiseFulfilledResult<string>).value) };
 }
 
+/** `consult`, for a gate that refuses to start with no agent, and so has nothing to waive. */
+export async function repliesTo(run: Run, slot: Slot, role: RoleName, briefs: readonly string[]): Promise<string[]> {
+  const consulted = await consult(run, slot, role, briefs);
+  if ('waived' in consulted) throw new Fault(`no agent is configured for ${role} any more`);
+  return consulted.replies;
+}
+
 /** The outcome of a waived review. Its flag is accepted by the waiver itself, which so reaches the pull request. */
 export async function waive(run: Run, { step }: Slot, decision: Decision): Promise<Outcome> {
   const { subject } = run.job;

@@ -17,9 +17,9 @@ export interface Judging {
   deliver(conclusion: Conclusion): Promise<void>;
 }
 
-/** Enters the run in its commit's record. From here on, it leaves a verdict there however it ends. */
-export async function beginJudging(run: Run): Promise<Judging> {
-  const { gate, subject, issue } = run.job;
+/** Enters the run in its commit's record. From here on, it leaves a verdict there however it ends, under `gate`. */
+export async function beginJudging(run: Run, gate = run.job.gate): Promise<Judging> {
+  const { subject, issue } = run.job;
   const record = commitRecord(subject);
   const evidence: Evidence = {};
   let delivered = false;

@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { Answer, FakeRequest } from '../fake-server.ts';
 import { cleanEnvironment } from '../repo.ts';
+import { COMMENT_ROUTES, type FakeComment } from './comments.ts';
+import { pageOf } from './pages.ts';
+import { invalid, NO_PERMISSION, Refused, read, refuse } from './refusals.ts';
 
 export interface FakePull {
   repo: string;
@@ -21,6 +24,9 @@ export interface FakePull {
 export interface State {
   url: string;
   token: string;
+  /** Whose token it is. */
+  login: string;
+  comments: FakeComment[];
   repos: Record<string, string>;
   readOnly: string[];
   refuseDrafts: boolean;
@@ -29,7 +35,7 @@ export interface State {
   issues: { repo: string; number: number; title: string; body?: string; labels?: string[] }[];
 }
 
-type Route = (state: State, request: FakeRequest, repo: string, id: string) => Answer;
+export type Route = (state: State, request: FakeRequest, repo: string, id: string) => Answer;
 
 const ROUTES: Record<string, Route> = {
   'GET pulls': listPulls,
@@ -42,9 +48,9 @@ const ROUTES: Record<string, Route> = {
     body: state.statuses.filter((status) => status.repo === repo && status.commit === id).reverse(),
   }),
   'GET issues/id': getIssue,
+  ...COMMENT_ROUTES,
 };
-const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(\w+)(?:\/(\w+))?(?:\/statuses)?$/;
-const NO_PERMISSION = 'Resource not accessible by personal access token';
+const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(issues\/comments|\w+)(?:\/(\w+)(\/comments)?)?(?:\/statuses)?$/;
 
 export function answer(state: State, request: FakeRequest): Answer {
   const { method, path, headers, body } = request;
@@ -55,9 +61,9 @@ export function answer(state: State, request: FakeRequest): Answer {
     if (body === undefined) refuse(400, 'Problems parsing JSON');
     if (method === 'POST' && /^(\/api)?\/graphql$/.test(path)) return { status: 200, body: graphql(state, request) };
 
-    const [, name = '', kind, id = ''] = REST_PATH.exec(path) ?? [];
+    const [, name = '', kind, id = '', under = ''] = REST_PATH.exec(path) ?? [];
     const repo = repoNamed(state, name);
-    const route = ROUTES[`${method} ${kind}${id && '/id'}`];
+    const route = ROUTES[`${method} ${kind}${id && '/id'}${under}`];
     return repo && route ? route(state, request, repo, id) : refuse(404, 'Not Found');
   } catch (error) {
     if (error instanceof Refused) return error.answer;
@@ -65,7 +71,8 @@ export function answer(state: State, request: FakeRequest): Answer {
   }
 }
 
-function listPulls(state: State, { path, query }: FakeRequest, repo: string): Answer {
+function listPulls(state: State, request: FakeRequest, repo: string): Answer {
+  const { query } = request;
   const [owner = '', branch] = query.head?.split(':') ?? [];
   const wanted = query.state ?? 'open';
   const matching = state.pulls
@@ -74,15 +81,7 @@ function listPulls(state: State, { path, query }: FakeRequest, repo: string): An
     // As on GitHub, a head without an owner filters nothing.
     .filter(({ head }) => !branch || (same(head.owner, owner) && head.branch === branch))
     .reverse();
-
-  const size = Math.min(Number(query.per_page ?? 30), 100);
-  const page = Number(query.page ?? 1);
-  const next = `${state.url}${path}?${new URLSearchParams({ ...query, page: String(page + 1) })}`;
-  return {
-    status: 200,
-    headers: matching.length > page * size ? { link: `<${next}>; rel="next"` } : {},
-    body: matching.slice((page - 1) * size, page * size).map((pull) => pullJson(state, pull)),
-  };
+  return pageOf(state, request, matching, (pull) => pullJson(state, pull));
 }
 
 const pullFields = z.strictObject({
@@ -174,12 +173,13 @@ function getIssue(state: State, _: FakeRequest, repo: string, id: string): Answe
 const MARK_READY =
   /^mutation\w*\(\$(\w+):ID!\)\{markPullRequestReadyForReview\(input:\{pullRequestId:\$\1\}\)\{pullRequest\{isDraft\}\}\}$/;
 
-/** Knows one mutation. Like GitHub, it reports failure in the body, under status 200. */
+/** Knows one query and one mutation. Like GitHub, it reports failure in the body, under status 200. */
 function graphql(state: State, request: FakeRequest) {
   const { query, variables } = read(
-    z.object({ query: z.string(), variables: z.record(z.string(), z.unknown()) }),
+    z.object({ query: z.string(), variables: z.record(z.string(), z.unknown()).default({}) }),
     request,
   );
+  if (query.replace(/\s/g, '') === 'query{viewer{login}}') return { data: { viewer: { login: state.login } } };
   const variable = MARK_READY.exec(query.replace(/\s/g, ''))?.[1];
   if (!variable) return { errors: [{ message: 'The fake does not know this query' }] };
 
@@ -196,6 +196,9 @@ function graphql(state: State, request: FakeRequest) {
 
 function pullJson(state: State, pull: FakePull) {
   const { repo, number, head, title, draft } = pull;
+  // GitHub keeps this ref in the base repository. The fake brings it up to date whenever it is asked.
+  const source = state.repos[`${head.owner}/${repo.split('/')[1]}`] ?? '';
+  git(state, repo, 'fetch', '--quiet', source, `+refs/heads/${head.branch}:refs/pull/${number}/head`);
   return {
     number,
     node_id: nodeIdOf(pull),
@@ -236,27 +239,9 @@ function tipOf(state: State, repo: string, branch: string) {
 function git(state: State, repo: string, ...args: string[]) {
   const dir = state.repos[repo] ?? '';
   const forks = Object.entries(state.repos).filter(([name]) => name.split('/')[1] === repo.split('/')[1]);
-  const shared = forks.map(([, fork]) => join(fork, 'objects')).join(':');
+  // A fetch must copy what it finds in a fork, or a clone could not get it.
+  const shared = args[0] === 'fetch' ? '' : forks.map(([, fork]) => join(fork, 'objects')).join(':');
   const env = { ...cleanEnvironment(dir), GIT_DIR: dir, GIT_ALTERNATE_OBJECT_DIRECTORIES: shared };
   const { status, stdout } = spawnSync('git', args, { env, encoding: 'utf8' });
   return status === 0 ? stdout.trim() : undefined;
-}
-
-class Refused {
-  constructor(readonly answer: Answer) {}
-}
-
-function refuse(status: number, message: string, errors?: object[]): never {
-  throw new Refused({ status, body: { message, errors } });
-}
-
-function invalid(...errors: object[]): never {
-  return refuse(422, 'Validation Failed', errors);
-}
-
-function read<T>(fields: z.ZodType<T>, { body }: FakeRequest): T {
-  const { success, data, error } = fields.safeParse(body);
-  return success
-    ? data
-    : invalid(...error.issues.map(({ path, message }) => ({ field: path[0], code: 'custom', message })));
 }
