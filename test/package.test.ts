@@ -27,6 +27,8 @@ test('the tarball, beside only its production dependencies, verifies a branch', 
   const packed = cli(repo.dir, plimsoll.env, join(installed, bin.plimsoll));
   expect(await packed('verify', '--auto-ship')).toMatchObject({ status: 'pass', commit });
   expect(await repo.pushed()).toBe(commit);
+  const { steps, hold } = await packed('eval', '--agent', 'handoff');
+  expect([steps.length, hold?.request?.prompt]).toEqual([40, expect.stringContaining('chunks.mjs')]);
 });
 
 test('the example shows a failure, the fix, a hold and the ship, and leaves nothing behind', async ({

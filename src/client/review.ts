@@ -20,11 +20,9 @@ import type { Draft } from './start.ts';
 
 const OPTIONAL = { policy: true, commits: true };
 
-export interface AskedReview extends Pick<ReviewOptions, 'panel' | 'post'>, Pick<Asked, 'base' | 'agent'> {
+export interface AskedReview extends Pick<ReviewOptions, 'panel' | 'post' | 'local'>, Pick<Asked, 'base' | 'agent'> {
   /** A number or an address. */
   pull?: string;
-  /** Look for no pull request. */
-  local?: boolean;
 }
 
 /** The pull request given, else the branch's open one, else the working tree, else the branch's commits. */
@@ -36,20 +34,20 @@ export async function draftReview(session: Session, asked: AskedReview): Promise
   const pull = named ?? own.pull;
 
   const draft = pull
-    ? await draftPull(session, pull, asked, own.pull ? head.branch : `pull/${pull.number}`)
+    ? await draftPull(session, pull, asked)
     : await draftGate(session, 'review', {}, { base, agent, optional: OPTIONAL, workingTree: true });
   const { subject } = draft;
-  if (subject.commitsAhead === 0) throw nothingToReview(subject);
+  if (subject.commitsAhead === 0) throw nothingToReview(subject, pull);
   const notes = [
     own.note,
     post && !pull && 'There is no pull request to post on, so the comment is only printed.',
-    own.pull &&
-      (await differs(session, subject)) &&
-      `This reviews ${own.pull.url} at ${short(subject.commit)}, and your checkout differs from that. To review the checkout, add --local.`,
+    pull && `This reviews ${pull.url}, at ${short(subject.commit)}.`,
+    own.pull && (await differs(session, subject)) && 'Your checkout differs from that. To review it, add --local.',
   ].filter((note) => typeof note === 'string');
   const options: ReviewOptions = {
     panel: await panelName(session, subject, asked.panel),
     pull: pull && { repo: pull.repo, number: pull.number, url: pull.url },
+    local: asked.local,
     post,
     notes,
   };
@@ -72,10 +70,16 @@ export async function draftEval(
   return { ...draft, subject, options: { panel, cases } satisfies EvalOptions };
 }
 
-async function draftPull(session: Session, pull: FoundPull, asked: AskedReview, branch: string | null): Promise<Draft> {
+async function draftPull(session: Session, pull: FoundPull, asked: AskedReview): Promise<Draft> {
   const { git, head } = await session.checkout();
   const { commit, baseTip } = await fetchPull(git, pull);
-  const scope = { at: { commit, branch }, base: asked.base ?? pull.base, agent: asked.agent, optional: OPTIONAL };
+  // The run is listed under the branch that it was asked from, where `resume` and `approve` look for it.
+  const scope = {
+    at: { commit, branch: head.branch },
+    base: asked.base ?? pull.base,
+    agent: asked.agent,
+    optional: OPTIONAL,
+  };
   const draft = await draftGate(session, 'review', {}, scope);
   const subject = underRulesOf(head.commit, draft.subject);
   if (asked.base !== undefined) return { ...draft, subject };

@@ -87,7 +87,8 @@ export function budgetOf({ budget }: Policy): Budget {
 /** An agent that is configured for some other role, and is of another model family than this role's. */
 function outsiderTo(role: RoleName, policy: Agents, user: Agents): Casting | undefined {
   const own = expectedFamily(castFor(role, policy, user)?.agent);
-  if (own === UNAVAILABLE) return undefined;
+  // The other family could be the implementer's, which `independent` rules out.
+  if (own === UNAVAILABLE || entriesFor(role, policy).some(({ independent }) => independent)) return undefined;
   return (Object.keys({ ...policy, ...user }) as (RoleName | 'default')[])
     .map((other) => castFor(other, policy, user))
     .find((casting) => ![own, UNAVAILABLE].includes(expectedFamily(casting?.agent)));

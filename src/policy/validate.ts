@@ -19,7 +19,7 @@ export function validate<T extends z.ZodType>(draft: Draft, schema: T): z.output
   const result = schema.safeParse(draft.value, { error: wording, reportInput: true });
   if (result.success) return result.data;
   const { path, message } = explain(result.error.issues[0] as Issue, []);
-  throw refusalAt(draft, path, `${draft.nameOf(path)} ${message}.`);
+  throw refusalAt(draft, path, `${draft.nameOf(path)} ${message.replace(/(?<![.?])$/, '.')}`);
 }
 
 /** Used where the schema gives no message of its own. */

@@ -211,6 +211,65 @@ test("a working tree is pinned with its untracked files, and each file's fate is
   ]);
 });
 
+test('a long diff reaches each lens in parts, and each of many findings is ruled on once', async ({
+  repo,
+  plimsoll,
+  reviewer,
+}) => {
+  const text = Array.from({ length: 900 }, (_, n) => `line ${n + 1} ${'.'.repeat(60)}\n`).join('');
+  await repo.begin(solo(reviewer.agents), { head: { 'a.txt': text, 'b.txt': text } });
+  const at = (file: string, line: number) => ({ file, line, quote: `line ${line} ` });
+  reviewer.script = {
+    lens({ prompt }) {
+      const file = prompt.includes('part 1 of 2') ? 'a.txt' : 'b.txt';
+      return finds(...Array.from({ length: 25 }, (_, n) => finding('Wrong', { anchor: at(file, 5 * n + 1) })));
+    },
+    refuter: rules(/^(?!50\.)/, at('a.txt', 1)),
+  };
+  expect(await plimsoll('review')).toMatchObject({
+    status: 'fail',
+    findings: [{ file: 'b.txt', line: 121 }],
+    detail: { counts: { refuted: 49 } },
+  });
+  expect(reviewer.asked.map(({ role }) => role)).toEqual(['lens', 'lens', 'refuter', 'refuter']);
+  for (const { prompt } of reviewer.of('refuter')) expect(prompt.match(/\+ line (121|900) /g)).toEqual(['+ line 121 ']);
+});
+
+test("the branch's pull request comes before the checkout, and a failure to look for it is never silent", async ({
+  repo,
+  plimsoll,
+  reviewer,
+  github,
+}) => {
+  const pushed = await repo.begin(solo(reviewer.agents));
+  await openPull(repo, github);
+  const unpushed = await repo.commit({ more: 'more\n' });
+  reviewer.script = { lens: NOTHING_FOUND };
+  const noting = (commit: string, note: string) => ({
+    status: 'pass',
+    commit,
+    notes: expect.arrayContaining([expect.stringContaining(note)]),
+  });
+  expect(await plimsoll('review', '--no-post')).toMatchObject(noting(pushed, 'Your checkout differs'));
+  expect(await plimsoll.with({ GITHUB_TOKEN: '' })('review')).toMatchObject(noting(unpushed, 'There is no token'));
+  github.fail({ path: /pulls$/ });
+  expect(await plimsoll('review')).toMatchObject({ status: 'error', next: 'plimsoll review --local' });
+});
+
+test('a second review does not post while the first is posting', async ({ repo, plimsoll, reviewer, github }) => {
+  await repo.begin(solo(reviewer.agents));
+  await openPull(repo, github);
+  reviewer.script = { lens: NOTHING_FOUND };
+  github.fail({ ...COMMENTS, method: 'POST', status: 429, headers: { 'retry-after': '600' } });
+  const first = await plimsoll('review', '--post', '--detach');
+  await expect.poll(() => writes(github)).toHaveLength(1);
+  const second = background(plimsoll, 'review', '--post', '--panel', 'solo');
+  await second.says('waiting for the review comment');
+  expect(github.comments).toEqual([]);
+  await plimsoll('cancel', String(first.run));
+  expect([(await second.result()).status, github.comments.length]).toEqual(['pass', 1]);
+});
+
 test('nothing is posted without permission, and a later review edits our own comment, on any page', async ({
   repo,
   plimsoll,
@@ -290,7 +349,8 @@ test("a fork's pull request is fetched without touching the checkout, and none o
   const before = await state();
 
   reviewer.script = { lens: NOTHING_FOUND };
-  const result = await plimsoll('review', `${github.url}/acme/shop/pull/1/files`, '--post');
+  await plimsoll('review', `${github.url}/acme/shop/pull/1/files`);
+  const result = await plimsoll.approve();
   expect(result).toMatchObject({
     status: 'pass',
     commit,
@@ -338,7 +398,7 @@ test('under gates it posts nothing and asks nothing, and no other panel clears o
   expect(await plimsoll('review', '--local')).toMatchObject({ status: 'fail' });
   reviewer.script.lens = NOTHING_FOUND;
   expect(await plimsoll('review', '--local', '--panel', 'own')).toMatchObject({ status: 'pass' });
-  expect(await plimsoll('ship')).toMatchObject({ status: 'refused', next: 'plimsoll review' });
+  expect(await plimsoll('ship')).toMatchObject({ status: 'refused', reason: expect.stringContaining('1 Important') });
   expect(github.comments).toEqual([]);
 });
 

@@ -50,5 +50,5 @@ async function look(github: GitHub, { repo, number, url }: PullRef): Promise<{ n
 async function compose(context: Context, draft: Draft, now: Pull): Promise<{ memo: string; body: string }> {
   const review = JSON.parse(await context.artifacts.get(draft.review)) as Review;
   const setting = { site: now.url.replace(/\/pull\/\d+$/, ''), head: now.headCommit, earlier: draft.earlier };
-  return { memo: writeMemo(review), body: await context.masker.text(renderComment(review, setting)) };
+  return { memo: writeMemo(review), body: renderComment(review, setting) };
 }

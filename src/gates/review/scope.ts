@@ -18,6 +18,8 @@ export interface PullRef {
 export interface ReviewOptions {
   panel?: string;
   pull?: PullRef;
+  /** No pull request was looked for. */
+  local?: boolean;
   /** Undefined leaves it to a person. */
   post?: boolean;
   /** What the person should know of how the scope was chosen. */
@@ -81,8 +83,9 @@ export async function fetchPull(git: Git, pull: FoundPull): Promise<{ commit: st
   throw new Fault(`Could not fetch ${url} from ${remote}: ${said}`);
 }
 
-export function nothingToReview({ branch, commit, base }: Subject): Refusal {
-  return new Refusal(`There is nothing to review: ${branch ?? short(commit)} has no changes against ${base}.`);
+export function nothingToReview({ branch, commit, base }: Subject, pull?: PullRef): Refusal {
+  const name = pull?.url ?? branch ?? short(commit);
+  return new Refusal(`There is nothing to review: ${name} has no changes against ${base}.`);
 }
 
 async function forgeOf(git: Git, refs: Refs): Promise<Pick<FoundPull, 'repo' | 'remote'> | undefined> {

@@ -1,4 +1,5 @@
 import type { Finding, Flag, Outcome } from '../../domain/result.ts';
+import { baseOption } from '../../domain/subject.ts';
 import { clip } from '../../domain/text.ts';
 import { changesBetween } from '../../services/git/trees.ts';
 import type { Context } from '../context.ts';
@@ -36,13 +37,13 @@ export async function planReview(context: Context, options: ReviewOptions): Prom
   const { git, subject, policy } = context;
   const panel = panelOf(policy.review, options.panel);
   const changes = await changesBetween(git, subject.mergeBase, subject.commit);
-  if (changes.length === 0) throw nothingToReview(subject);
+  if (changes.length === 0) throw nothingToReview(subject, options.pull);
 
   const diff = await reviewable(context);
   const trivial = whyTrivial(diff);
   const unreadable = !trivial && diff.files.length === 0 ? 'every changed file is binary or generated' : undefined;
   const skipped = trivial ?? unreadable;
-  if (!skipped) await requireAgent(context, commandFor(options));
+  if (!skipped) await requireAgent(context, commandFor(options) + baseOption(subject));
   return {
     panel: panel.name,
     binding: panel.name === policy.review.panel,
@@ -102,14 +103,15 @@ export async function concludeReview(
       refuted: defeated.slice(0, MOST_LISTED).map((one) => ({ ...outline(one), basis: clip(one.basis, 500) })),
       dropped: dropped.slice(0, MOST_LISTED).map((one) => ({ ...outline(one), reason: one.reason })),
       misread: misread.slice(0, MOST_LISTED),
-      comment: await context.masker.text(renderComment(review)),
+      comment: renderComment(review),
     },
     review: await artifacts.put(JSON.stringify(review)),
   };
 }
 
-function commandFor({ pull, panel, post }: ReviewOptions): string {
-  return ['plimsoll review', pull?.number, panel && `--panel ${panel}`, post && '--post'].filter(Boolean).join(' ');
+function commandFor({ pull, local, panel, post }: ReviewOptions): string {
+  const words = ['plimsoll review', pull?.number, local && '--local', panel && `--panel ${panel}`, post && '--post'];
+  return words.filter(Boolean).join(' ');
 }
 
 function toFinding(candidate: Candidate, blocking: boolean): Finding {

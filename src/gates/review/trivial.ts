@@ -9,13 +9,16 @@ const MARK = '\0';
 const shape = (source: string): RegExp => new RegExp(`^\\s*${source.replace('VERSION', `v?${MARK}`)}\\s*$`, 'i');
 const OWN = shape(`["']?(__)?version(__)?["']?\\s*[:=]\\s*["']?VERSION["']?,?`);
 const JSON_PIN = shape('"[\\w@/.-]+":\\s*"[~^]?VERSION",?');
-const TOML_PIN = shape('[\\w-]+\\s*=\\s*"[~^=]?VERSION"');
+const CARGO_PIN = shape('[\\w-]+\\s*=\\s*"[~^=]?VERSION"');
+/** With no sign before it, the number could be any tool's setting. */
+const POETRY_PIN = shape('[\\w-]+\\s*=\\s*"[~^]VERSION"');
 const PYTHON_PIN = shape('"?[\\w.-]+(\\[[\\w,-]+\\])?\\s*[=~>]=\\s*VERSION"?,?');
 
 /** The files in which a line can be a version bump, and the lines that can. */
 const BUMPS: [file: RegExp, ...lines: RegExp[]][] = [
   [/^(package|composer)\.json$/, JSON_PIN],
-  [/^(Cargo|pyproject)\.toml$/, OWN, TOML_PIN, PYTHON_PIN],
+  [/^Cargo\.toml$/, CARGO_PIN],
+  [/^pyproject\.toml$/, OWN, POETRY_PIN, PYTHON_PIN],
   [/^(requirements|constraints).*\.txt$/, PYTHON_PIN],
   [/^go\.mod$/, shape('(require\\s+)?[\\w.-]+/[\\w./-]+\\s+VERSION(\\s*// indirect)?')],
   [/^(setup\.(py|cfg)|(__init__|_{0,2}version_{0,2})\.py|DESCRIPTION|CITATION\.cff|Chart\.yaml)$/, OWN],

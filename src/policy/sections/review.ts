@@ -15,6 +15,11 @@ export type BuiltInLens = (typeof PANELS)[keyof typeof PANELS][number];
 const word = z.string().trim().toLowerCase();
 const name = word.regex(/^[a-z][a-z\d-]{0,39}$/, 'must be named with up to 40 letters, digits and hyphens');
 
+const level = z.preprocess(
+  (given) => LEVELS.find((known) => known.toLowerCase() === String(given).toLowerCase()) ?? given,
+  z.enum(LEVELS),
+);
+
 const lens = z.strictObject({
   tag: z.string().trim().min(1, 'must not be empty').max(40, 'must be at most 40 characters').optional(),
   brief: z
@@ -29,7 +34,9 @@ const panel = z.array(word).min(1, 'must list a lens').max(12, 'must list at mos
 export const reviewSchema = z
   .strictObject({
     panel: word.default('formal').describe('The panel that reviews, unless --panel names another.'),
-    failOn: z.enum(LEVELS).default('Critical').describe('A finding of this severity or worse fails the review.'),
+    failOn: level
+      .default('Critical')
+      .describe('A finding of this severity or worse fails the review. Default: Critical.'),
     panels: z.record(name, panel).default({}).describe('More panels, each a list of lenses.'),
     lenses: z.record(name, lens).default({}).describe('More lenses.'),
   })
@@ -37,7 +44,7 @@ export const reviewSchema = z
     const refuse = (path: PropertyKey[], message: string): void => context.addIssue({ code: 'custom', path, message });
     const known = (path: PropertyKey[], given: string, names: string[], plural: string): void => {
       if (names.includes(given)) return;
-      refuse(path, `names ${quoted(given)}, which is not defined. ${suggestion(given, names, plural).slice(0, -1)}`);
+      refuse(path, `names ${quoted(given)}, which is not defined. ${suggestion(given, names, plural)}`);
     };
     const builtIn = { panels: Object.keys(PANELS), lenses: [...new Set<string>(Object.values(PANELS).flat())] };
     for (const [kind, own] of [['panels', panels] as const, ['lenses', lenses] as const]) {

@@ -59,7 +59,7 @@ test("a case's commit holds its files and nothing else, and its defect is on a l
     );
   }
   expect((await importCases(git, cases)).tip).not.toBe(imported.tip);
-  expect([await repo.git('status', '--short'), await repo.branches()]).toEqual(['', ['main']]);
+  expect([await repo.git('status', '--short'), await repo.git('rev-list', '--all', '--count')]).toEqual(['', '1']);
 });
 
 test('a case reads the same with CRLF and a BOM, and its label covers each line of the code', async () => {

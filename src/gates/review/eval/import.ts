@@ -3,7 +3,7 @@ import type { Git } from '../../../services/git/git.ts';
 import { type Case, filesAfter } from './set.ts';
 import type { Imported } from './steps.ts';
 
-/** It keeps the commits from git's clean-up. */
+/** Only for the import. With no ref, the commits stay out of `git log --all`, and git cleans them up in time. */
 const REF = 'refs/plimsoll/eval';
 
 /**
@@ -14,6 +14,7 @@ export async function importCases(git: Git, cases: readonly Case[]): Promise<{ c
   const trees = cases.flatMap((one) => [one.before, filesAfter(one)]);
   const stream = [...trees.map((files, index) => commit(index + 1, files)), commit(trees.length + 1, {}, randomUUID())];
   const commits = (await git.text(['fast-import', '--quiet', '--force'], stream.join(''))).split('\n');
+  await git.attempt(['update-ref', '-d', REF]);
   return {
     cases: cases.map(({ name, label }, index) => ({
       name,
