@@ -1,5 +1,5 @@
 /** The hidden first line of our comment: it marks the comment as ours, and tells the next review what this one found. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip } from '../../domain/text.ts';
 import type { Review } from './comment.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { anchor, prose } from '../../agents/anchors.ts';
 import { coverage, type Role } from '../../agents/role.ts';
 import { LEVELS, type Level } from '../../policy/sections/review.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { quoted, suggestion } from '../draft.ts';
 
 /** The worst first. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Blocked } from '../../domain/errors.ts';
 import type { Ask } from './connection.ts';
 import type { GitHubRepo } from './remote.ts';

@@ -50,7 +50,8 @@ const ROUTES: Record<string, Route> = {
   'GET issues/id': getIssue,
   ...COMMENT_ROUTES,
 };
-const REST_PATH = /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(issues\/comments|\w+)(?:\/(\w+)(\/comments)?)?(?:\/statuses)?$/;
+const REST_PATH =
+  /^(?:\/api\/v3)?\/repos\/([^/]+\/[^/]+)\/(issues\/comments|\w+)(?:\/(\w+)(\/comments)?)?(?:\/statuses)?$/;
 
 export function answer(state: State, request: FakeRequest): Answer {
   const { method, path, headers, body } = request;

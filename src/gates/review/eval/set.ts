@@ -3,7 +3,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import picomatch from 'picomatch';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '../../../domain/errors.ts';
 import { decodeText } from '../../../domain/text.ts';
 import { located, quoted, refusalAt } from '../../../policy/draft.ts';
