@@ -6,11 +6,13 @@ import { check } from './check.ts';
 import { approve, reject } from './decide.ts';
 import { doctor } from './doctor.ts';
 import { engine } from './engine.ts';
+import { evaluate } from './eval.ts';
 import { init } from './init.ts';
 import { logs } from './logs.ts';
 import { ready } from './ready.ts';
 import { refs } from './refs.ts';
 import { resume } from './resume.ts';
+import { review } from './review.ts';
 import { runs } from './runs.ts';
 import { security } from './security.ts';
 import { ship } from './ship.ts';
@@ -21,7 +23,7 @@ import { verify } from './verify.ts';
 /** In the order and groups of `--help`. */
 export const COMMANDS: Record<string, (Command | LocalCommand)[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Other gates:': [adherence, security, refs],
+  'Other gates:': [adherence, refs, review, security],
   'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
-  'Setting up:': [init, doctor, engine],
+  'Setting up:': [init, doctor, evaluate, engine],
 };
