@@ -1,0 +1,47 @@
+import type { Probe } from './probe.ts';
+
+export type Verdict = 'verified' | 'contradicted' | 'unverified';
+
+/** In the order in which they are observed: what a thing is comes before how it relates to others. */
+export const KINDS = [
+  'structure',
+  'identity',
+  'relation',
+  'state',
+  'behavior',
+  'change',
+  'meaning',
+  'probability',
+] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** Words on a claim's line, and what would make them true. */
+export interface Repair {
+  from: string;
+  to: string;
+}
+
+export interface Observation {
+  verdict: Verdict;
+  evidence: string;
+  repair?: Repair;
+}
+
+export interface Claim {
+  file: string;
+  line: number;
+  text: string;
+  kind: Kind;
+  /** Absent from prose that no pattern fits. */
+  probe?: Probe;
+  /** Why the words may not be about this commit. Such a claim can be verified, and is never contradicted. */
+  doubt?: string;
+}
+
+export const verified = (evidence: string): Observation => ({ verdict: 'verified', evidence });
+export const unverified = (evidence: string): Observation => ({ verdict: 'unverified', evidence });
+export const contradicted = (evidence: string, repair?: Repair): Observation => ({
+  verdict: 'contradicted',
+  evidence,
+  repair,
+});

@@ -1,0 +1,127 @@
+import { clip } from '../../../domain/text.ts';
+import type { Claim, Kind } from '../claim.ts';
+import { type Probe, type ProbeType, settledBy } from '../probe.ts';
+import { type Invoked, invokedBy, type Shell } from './commands.ts';
+import { doubtAbout } from './doubts.ts';
+import { isPlan, type NarrationRule, narrationIn } from './narration.ts';
+import { lineAt, type Passage, passagesOf } from './passages.ts';
+import { isPath, PATTERNS } from './patterns.ts';
+
+/** The patterns are tried on this much of a sentence. */
+const LONGEST_SENTENCE = 2000;
+const LONGEST_QUOTE = 400;
+
+const KIND_OF: Record<ProbeType, Kind> = {
+  path: 'structure',
+  count: 'structure',
+  script: 'identity',
+  target: 'identity',
+  symbol: 'identity',
+  link: 'relation',
+  dependency: 'relation',
+  unimported: 'relation',
+  toolchain: 'state',
+  constant: 'state',
+  variable: 'behavior',
+};
+
+const SHELLS = /^(|sh|bash|zsh|shell|console|shell-session|terminal)$/;
+const LOCATES = /\b((lives?|is|are|kept|found|located|defined) (in|under|at)|entry ?point is|[Ss]ee|[Aa]dded|[Cc]reated|[Uu]pdated) $/;
+const OURS = /\bthis (repo|repository|project) (keeps|has|holds|stores|contains)\b/i;
+const ORDER =
+  /^(\[.\] )?(please|to|for|if|always|never|do|don['’]t|run|use|add|create|see|read|follow|keep|make|install|write|avoid|prefer|check|set|open|start|put|try|ensure|update|copy|go|let|note|thanks?)\b/i;
+
+export interface Reading {
+  claims: Claim[];
+  narration: { line: number; rule: NarrationRule }[];
+  /** Of the lines that are not blank: those with a claim that a detector fits, those with only prose, and the rest. */
+  coverage: { lines: number; checkable: number; prose: number; silent: number };
+}
+
+type Found = Invoked & { line: number; text: string };
+
+/** All that a Markdown document claims. It looks at nothing but the text. */
+export function extract(file: string, text: string): Reading {
+  const passages = passagesOf(text);
+  const plan = isPlan(file, passages);
+  const claims: Claim[] = [];
+  const narration: Reading['narration'] = [];
+  const [checkable, prose] = [new Set<number>(), new Set<number>()];
+
+  for (const passage of passages) {
+    const { form, line, breaks } = passage;
+    const rule = plan ? narrationIn(passage) : undefined;
+    if (rule) narration.push({ line, rule });
+    const found = form === 'code' ? inBlock(passage) : inProse(passage);
+    for (const { probe, doubt, line, text } of found) {
+      const quote = rule ? settledBy(probe) : clip(text, LONGEST_QUOTE);
+      claims.push({ file, line, text: quote, kind: KIND_OF[probe.type], probe, doubt: doubtAbout(probe, passage) ?? doubt });
+      checkable.add(line);
+    }
+    if (found.length > 0 || rule || !isStatement(passage)) continue;
+    claims.push({ file, line, text: clip(passage.text, LONGEST_QUOTE), kind: kindOfProse(passage.text) });
+    for (let more = 0; more <= breaks.length; more++) prose.add(line + more);
+  }
+  const lines = text.split('\n').filter((line) => line.trim()).length;
+  const claiming = new Set([...checkable, ...prose]).size;
+  const coverage = { lines, checkable: checkable.size, prose: claiming - checkable.size, silent: lines - claiming };
+  return { claims, narration, coverage };
+}
+
+function inBlock({ text, line, language = '' }: Passage): Found[] {
+  if (!SHELLS.test(language)) return [];
+  const shell: Shell = { folder: null };
+  return text.split('\n').flatMap((command, index) => {
+    const invoked = invokedBy(command.slice(0, LONGEST_SENTENCE), shell);
+    return invoked.map((one) => ({ ...one, line: line + index, text: command.trim() }));
+  });
+}
+
+function inProse(passage: Passage): Found[] {
+  const text = passage.text.slice(0, LONGEST_SENTENCE);
+  const found: Found[] = [];
+  const taken: [number, number][] = [];
+  const isFree = (start: number, end: number): boolean => taken.every(([from, to]) => end <= from || start >= to);
+  const add = (offset: number, probe: Probe, doubt?: string): void => {
+    found.push({ probe, doubt, line: lineAt(passage, offset), text: passage.text || settledBy(probe) });
+  };
+
+  for (const { expression, read, doubt } of PATTERNS) {
+    for (const match of text.matchAll(expression)) {
+      const end = match.index + match[0].length;
+      const probes = isFree(match.index, end) ? [read({ key: '', ...match.groups }, text) || []].flat() : [];
+      for (const probe of probes) add(match.indices?.groups?.key?.[0] ?? match.index, probe, doubt);
+      if (probes.length > 0) taken.push([match.index, end]);
+    }
+  }
+  for (const { target, start, end } of passage.links) {
+    // The words of a link are its label. Its target says where the file is.
+    taken.push([start, end]);
+    if (!/^([a-z][\w+.-]*:|\/\/|www\.|#?$)/i.test(target)) add(start, { type: 'link', target });
+  }
+  for (const { 0: span, 1: code = '', index } of text.matchAll(/`([^`]+)`/g)) {
+    if (!isFree(index, index + span.length)) continue;
+    const path = code.replace(/(?<=\.\w+)(:\d+([:-]\d+)?|::?[\w:]+|#[\w-]+)$/, '');
+    if (!isPath(path)) for (const { probe, doubt } of invokedBy(code, { folder: null })) add(index, probe, doubt);
+    else add(index, { type: 'path', path, expect: isAsserted(path, text.slice(0, index)) ? 'present' : 'mentioned' });
+  }
+  return found;
+}
+
+/** Whether the words before a path say that it is in this repository. */
+function isAsserted(path: string, before: string): boolean {
+  if (path.startsWith('../')) return OURS.test(before);
+  return LOCATES.test(before) && /\/$|\.\w+$/.test(path);
+}
+
+function isStatement({ form, text }: Passage): boolean {
+  return form === 'sentence' && text.split(' ').length >= 4 && !/[:?]$/.test(text) && !ORDER.test(text);
+}
+
+function kindOfProse(text: string): Kind {
+  if (/\b(usually|often|rarely|likely|probably|mostly|typically)\b/i.test(text)) return 'probability';
+  if (/\b(added|removed|changed|fixed|renamed|moved|now)\b/i.test(text)) return 'change';
+  return /`|\b(returns?|throws?|calls?|runs?|retries|checks?|validates?|every|never|always)\b/i.test(text)
+    ? 'behavior'
+    : 'meaning';
+}
