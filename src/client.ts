@@ -1,5 +1,6 @@
 /** The typed API. The command line reaches Temporal only through what is exported here. */
 export { type AdherenceAsked, draftAdherence, rulesNeedingModel } from './client/adherence.ts';
+export { draftClaims } from './client/claims.ts';
 export { cancel, resume } from './client/control.ts';
 export { type Choice, decide, signalsFor } from './client/decide.ts';
 export { diagnose, installedAgents } from './client/doctor.ts';

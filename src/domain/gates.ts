@@ -1,5 +1,5 @@
 /** The gates that a policy can list under `gates`. `verify` runs each as a child, and `ship` requires it. */
-export const POLICY_GATES: readonly string[] = ['security', 'adherence'];
+export const POLICY_GATES: readonly string[] = ['security', 'adherence', 'claims'];
 
 /** The roles that a policy can give an agent, each with the role whose agent it gets otherwise. */
 export const ROLES = {
@@ -9,6 +9,7 @@ export const ROLES = {
   security: 'default',
   challenger: 'security',
   adherence: 'default',
+  claims: 'default',
 } as const;
 
 export type RoleName = keyof typeof ROLES;

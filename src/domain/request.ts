@@ -36,6 +36,16 @@ export interface VerifyOptions {
   autoShip?: boolean;
 }
 
+export interface ClaimsOptions {
+  /** Not as a gate of verify: any contradiction fails, and the commit's record is left alone. */
+  alone?: boolean;
+  /** `stored` is the digest of a document that is not in the commit. Default: the policy's. */
+  documents?: { file: string; stored?: string }[];
+  withoutAgent?: boolean;
+  /** The run to repair from, and the digest of its report. */
+  fix?: { run: string; report: string };
+}
+
 export interface Bypass {
   gate: string;
   /** The flag or variable that asked for it. */

@@ -1,6 +1,7 @@
 import type { Role } from '../agents/role.ts';
 import type { RoleName } from '../domain/gates.ts';
 import { adherence } from './adherence/rules/role.ts';
+import { prober } from './claims/agent/role.ts';
 import { challenger, security } from './security/roles.ts';
 import { adversary } from './verify/adversary/role.ts';
 import { migration } from './verify/migration/role.ts';
@@ -14,4 +15,5 @@ export const roles: Record<RoleName, Role> = {
   security,
   challenger,
   adherence,
+  claims: prober,
 };

@@ -1,5 +1,6 @@
 /** Every step that a workflow can call. Each becomes an activity of the same name. */
 export * from './adherence/steps.ts';
+export * from './claims/index.ts';
 export { cast, launchAgent, prepareHandoff, receiveHandoff, vouchFor } from './consult.ts';
 export { notify } from './notify.ts';
 export { recall, recallAccepted } from './recall.ts';

@@ -19,8 +19,8 @@ export interface Scope {
   base?: string;
   /** Which policy runs: the trunk's, the branch's own, or its own only if the trunk's cannot be read. */
   policy?: 'trunk' | 'head' | 'readable';
-  /** For a gate that runs with no policy, or with no commits ahead. */
-  optional?: { policy?: boolean; commits?: boolean };
+  /** For a gate that runs with no policy, with no commits ahead, or with no base to compare with. */
+  optional?: { policy?: boolean; commits?: boolean; base?: boolean };
 }
 
 export interface Resolved {
@@ -43,9 +43,16 @@ export async function resolveSubject(git: Git, head: Head, scope: Scope = {}): P
   if (!commit)
     throw new Refusal('This branch has no commits yet. Commit your work, or try `plimsoll check`.', 'git commit');
   const refs = await Refs.read(git);
-  const { name: trunk, found } = await findTrunk(git, refs);
+  const baseless = scope.optional?.base && scope.base === undefined;
+  const { name: trunk, found } =
+    baseless && refs.defaultBranch === undefined
+      ? { name: branch ?? 'HEAD', found: await policyInCheckout(git) }
+      : await findTrunk(git, refs);
   const base = scope.base === undefined ? trunk : refs.branchNamed(scope.base);
-  const distance = await measure(git, refs, commit, base, trunk);
+  const distance = await measure(git, refs, commit, base, trunk).catch((error: unknown) => {
+    if (baseless && error instanceof Refusal) return { mergeBase: commit, commitsAhead: 0 };
+    throw error;
+  });
   if (distance.commitsAhead === 0 && !scope.optional?.commits) {
     throw new Refusal(
       `${branch ?? short(commit)} has no commits ahead of ${base}, so there is nothing to judge. Commit your work on a branch; to try the working tree as it is, use check.`,

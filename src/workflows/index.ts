@@ -1,6 +1,7 @@
 /** The workflows that the worker runs. A gate's workflow has the gate's name. */
 export { adherence } from './adherence.ts';
 export { check } from './check.ts';
+export { claims } from './claims.ts';
 export { record } from './record.ts';
 export { security } from './security.ts';
 export { ready, ship } from './ship.ts';

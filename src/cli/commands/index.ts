@@ -3,6 +3,7 @@ import { adherence } from './adherence.ts';
 import { answer } from './answer.ts';
 import { cancel } from './cancel.ts';
 import { check } from './check.ts';
+import { claims } from './claims.ts';
 import { approve, reject } from './decide.ts';
 import { doctor } from './doctor.ts';
 import { engine } from './engine.ts';
@@ -21,7 +22,7 @@ import { verify } from './verify.ts';
 /** In the order and groups of `--help`. */
 export const COMMANDS: Record<string, (Command | LocalCommand)[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Other gates:': [adherence, security, refs],
+  'Other gates:': [adherence, security, claims, refs],
   'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
   'Setting up:': [init, doctor, engine],
 };

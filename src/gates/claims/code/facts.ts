@@ -35,7 +35,13 @@ export interface Facts {
 /** For each type of node, what to note of it. */
 export type Grammar = Record<string, (node: Node, facts: Facts) => void>;
 
-export const STRINGS = ['string', 'template_string', 'interpreted_string_literal', 'raw_string_literal', 'string_literal'];
+export const STRINGS = [
+  'string',
+  'template_string',
+  'interpreted_string_literal',
+  'raw_string_literal',
+  'string_literal',
+];
 const LITERAL = /^(number|integer|float|(int|integer|float|boolean)_literal|true|false|null|none|nil)$/;
 
 export function field(node: Node | null | undefined, name: string): Node | undefined {

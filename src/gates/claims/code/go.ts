@@ -1,5 +1,15 @@
 import type { Node } from 'web-tree-sitter';
-import { enclosing, type Facts, field, type Grammar, literalOf, named, parts, readsVariable, stringOf } from './facts.ts';
+import {
+  enclosing,
+  type Facts,
+  field,
+  type Grammar,
+  literalOf,
+  named,
+  parts,
+  readsVariable,
+  stringOf,
+} from './facts.ts';
 
 function declaration(node: Node, facts: Facts): void {
   const values = parts(field(node, 'value'));

@@ -20,7 +20,8 @@ function item(node: Node, facts: Facts): void {
 function used(node: Node | undefined, prefix = ''): { path: string; as: string }[] {
   if (!node) return [];
   if (node.type === 'use_list') return parts(node).flatMap((part) => used(part, prefix));
-  if (node.type === 'scoped_use_list') return used(field(node, 'list'), `${prefix}${field(node, 'path')?.text ?? ''}::`);
+  if (node.type === 'scoped_use_list')
+    return used(field(node, 'list'), `${prefix}${field(node, 'path')?.text ?? ''}::`);
   const path = prefix + (node.type === 'use_as_clause' ? field(node, 'path')?.text : node.text);
   return [{ path, as: field(node, 'alias')?.text ?? path.replace(/.*::/s, '') }];
 }

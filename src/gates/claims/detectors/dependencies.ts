@@ -12,10 +12,14 @@ export const dependency: Detector<'dependency'> = async (probe, { tree, document
   const { name, version, as } = probe;
   const { manifests, unread } = await manifestsOf(tree);
   const declared = (manifest: Manifest): Observation[] =>
-    manifest.requirements.filter((one) => isNamed(one, name, manifest)).map((one) => compare(probe, one, manifest.file));
+    manifest.requirements
+      .filter((one) => isNamed(one, name, manifest))
+      .map((one) => compare(probe, one, manifest.file));
   const own = manifests.filter(({ file }) => folderOf(file) === folderOf(document)).flatMap(declared);
   const found = own.length > 0 ? own : manifests.flatMap(declared);
-  const best = ['verified', 'unverified', 'contradicted'].flatMap((want) => found.filter(({ verdict }) => verdict === want));
+  const best = ['verified', 'unverified', 'contradicted'].flatMap((want) =>
+    found.filter(({ verdict }) => verdict === want),
+  );
   if (best[0]) return best[0];
 
   if (unread[0]) return unverified(`${unread[0]} cannot be read`);
@@ -25,7 +29,12 @@ export const dependency: Detector<'dependency'> = async (probe, { tree, document
   const local = tree.files.find((file) => file.split(/[/.]/).includes(name));
   const use = local ?? (await otherUseOf(name, tree, others));
   if (use) return unverified(`${absent}, but ${use} names it`);
-  return contradicted(`${absent}: read ${manifests.map(({ file }) => file).slice(0, 5).join(', ')}`);
+  return contradicted(
+    `${absent}: read ${manifests
+      .map(({ file }) => file)
+      .slice(0, 5)
+      .join(', ')}`,
+  );
 };
 
 export const toolchain: Detector<'toolchain'> = async ({ name, version, minimum }, { tree, document }) => {
@@ -37,7 +46,7 @@ export const toolchain: Detector<'toolchain'> = async ({ name, version, minimum 
   if (!toolchain) return unverified(`no manifest beside the document states a ${name} version`);
   const evidence = `${file} asks for ${name} ${toolchain.range}`;
   const floor = floorOf(toolchain.range);
-  const order = floor && orderOf(version, floor);
+  const order = floor ? orderOf(version, floor) : undefined;
   if (order === 0) return verified(evidence);
   // Working on a project can take a newer toolchain than using it does.
   if (!floor || order === undefined || (order > 0 && !minimum)) return unverified(evidence);
@@ -46,23 +55,29 @@ export const toolchain: Detector<'toolchain'> = async ({ name, version, minimum 
 
 function isNamed(requirement: Requirement, name: string, { file }: Manifest): boolean {
   if (file.endsWith('package.json')) return requirement.name === name;
-  if (file.endsWith('go.mod')) return `/${requirement.name.replace(/\/v\d+$/, '')}`.endsWith(`/${name.replace(/\/v\d+$/, '')}`);
+  if (file.endsWith('go.mod'))
+    return `/${requirement.name.replace(/\/v\d+$/, '')}`.endsWith(`/${name.replace(/\/v\d+$/, '')}`);
   const folded = (text: string): string => text.toLowerCase().replace(/[_.]/g, '-');
   return folded(requirement.name) === folded(name);
 }
 
-function compare({ version, as }: ProbeOf<'dependency'>, { name, range, scope }: Requirement, file: string): Observation {
+function compare(
+  { version, as }: ProbeOf<'dependency'>,
+  { name, range, scope }: Requirement,
+  file: string,
+): Observation {
   const evidence = `${file} declares ${name} ${range.replace(/^=+/, '')}`.trim();
   if ((as === 'runtime' || as === 'development') && scope !== as)
     return scope === 'other' ? unverified(evidence) : contradicted(`${evidence} as a ${scope} dependency`);
   if (version === null) return verified(evidence);
   const floor = floorOf(range);
-  const order = floor && orderOf(version, floor);
+  const order = floor ? orderOf(version, floor) : undefined;
   if (!floor || order === undefined) return unverified(evidence);
   const exact = range.startsWith('=');
   if (order === 0) return as === 'pinned' && !exact ? unverified(`${evidence}, which is a range`) : verified(evidence);
   const sameMajor = version.split('.')[0] === floor.split('.')[0];
-  if (order > 0 && !exact && (sameMajor || range.includes('>'))) return unverified(`${evidence}, which may allow ${version}`);
+  if (order > 0 && !exact && (sameMajor || range.includes('>')))
+    return unverified(`${evidence}, which may allow ${version}`);
   return contradicted(evidence, { from: version, to: asPreciseAs(version, floor) });
 }
 

@@ -23,7 +23,10 @@ export const MANIFESTS = /^(package\.json|pyproject\.toml|Cargo\.toml|go\.mod|.*
 export async function manifestsOf(tree: Tree): Promise<{ manifests: Manifest[]; unread: string[] }> {
   const manifests: Manifest[] = [];
   const unread: string[] = [];
-  const files = new Set([...tree.named(MANIFESTS), ...tree.files.filter((file) => /requirements\/.*\.txt$/.test(file))]);
+  const files = new Set([
+    ...tree.named(MANIFESTS),
+    ...tree.files.filter((file) => /requirements\/.*\.txt$/.test(file)),
+  ]);
   for (const file of files) {
     if (/(^|\/)(node_modules|vendor|fixtures?|testdata)\//.test(file)) continue;
     const text = await tree.read(file);

@@ -17,7 +17,8 @@ export async function locate(written: string, scene: Scene): Promise<string | Ob
   const followed = readings.map((path) => tree.follow(path));
   const found = followed.find((path) => path !== undefined && tree.has(path));
   if (found !== undefined) return found;
-  if (followed.includes(undefined)) return unverified(`${written} leads into a submodule, or through a link that leaves`);
+  if (followed.includes(undefined))
+    return unverified(`${written} leads into a submodule, or through a link that leaves`);
 
   const tail = inside('', written);
   const deeper = [...tree.files, ...tree.folders].filter((path) => path.endsWith(`/${tail}`));
@@ -88,7 +89,9 @@ export const path: Detector<'path'> = async ({ path: written, expect }, scene) =
   const place = await locate(written, scene);
   if (expect === 'absent') {
     const gone = typeof place !== 'string' && place.verdict === 'contradicted';
-    return gone ? verified(`the commit has no ${written}`) : unverified(`${written} may mean a file that is still there`);
+    return gone
+      ? verified(`the commit has no ${written}`)
+      : unverified(`${written} may mean a file that is still there`);
   }
   if (typeof place === 'string') {
     if (written.endsWith('/') && tree.isFile(place)) return contradicted(`${place} is a file, not a folder`);

@@ -6,7 +6,8 @@ import { type Detector, otherUseOf, PROSE } from './detector.ts';
 import { filesIn } from './symbols.ts';
 
 const TEST = /(^|\/)(tests?|__tests__|fixtures?)\/|[._](test|spec)\.\w+$|(^|\/)test_[^/]*$/;
-const DATA = /\.(json[c5l]?|ya?ml|toml|lock|mod|sum|ini|cfg|csv|svg|snap|map|in)$|(^|\/)(\.[^/]*|LICEN[CS]E)$/;
+const DATA =
+  /\.(json[c5l]?|ya?ml|toml|lock|mod|sum|ini|cfg|csv|svg|snap|map|in)$|(^|\/)(\.[^/]*|LICEN[CS]E|Makefile|Dockerfile)$/;
 
 export const variable: Detector<'variable'> = async ({ name, file: written }, scene) => {
   const { tree } = scene;
@@ -48,7 +49,8 @@ export const unimported: Detector<'unimported'> = async ({ module, folder }, sce
     for (const { name, line } of facts?.imports ?? []) {
       const path = name.startsWith('.') ? (inside(folderOf(file), name) ?? name) : name;
       if (isWithin(path)) return contradicted(`${file}:${line} imports ${module}`);
-      if (comparable(path).split('/').includes(last)) doubt ??= `${file}:${line} imports ${name}, which may be ${module}`;
+      if (comparable(path).split('/').includes(last))
+        doubt ??= `${file}:${line} imports ${name}, which may be ${module}`;
     }
     if (!facts || facts.partial) doubt ??= `${file} names ${module}, and cannot be parsed in full`;
     else if (facts.computesImports && [...facts.words].some(isWithin))

@@ -13,7 +13,9 @@ export function anchorsIn(text: string): string[] {
         anchors.add(slug(title.replace(/<[^>]*>/g, '').trim()));
     }
     if (tokens[index - 1]?.type !== 'heading_open') continue;
-    const title = children.map(({ type, content }) => (type === 'text' || type === 'code_inline' ? content : '')).join('');
+    const title = children
+      .map(({ type, content }) => (type === 'text' || type === 'code_inline' ? content : ''))
+      .join('');
     const own = /\{\s*#([^\s}]+)/.exec(title)?.[1];
     if (own) anchors.add(own.toLowerCase());
     let anchor = slug(title);

@@ -24,7 +24,8 @@ export function invokedBy(line: string, shell: Shell): Invoked[] {
   const commands = simpleCommands(line.replace(/^\s*[$%>] /, '').replace(/<([\w -]+)>/g, '{$1}'));
   return commands.flatMap(([program = '', ...args]) => {
     if (program === 'cd') shell.folder = posix.join(shell.folder ?? '.', args[0] ?? '~');
-    if (/^(npx|npm|pnpm|yarn|bunx?) (\S+ )?(create|init|degit)|^mkdir /.test(`${program} ${args.join(' ')}`))
+    if (/^[/~]/.test(program === 'cd' ? (args[0] ?? '') : '')) shell.elsewhere = true;
+    if (/^(npx|npm|pnpm|yarn|bunx?) (\S+ )?(create|init|degit)/.test(`${program} ${args.join(' ')}`))
       shell.elsewhere = true;
     const invoked = invocation(program, args, shell.folder);
     return shell.elsewhere ? invoked.map((one) => ({ ...one, doubt: 'it may be about another project' })) : invoked;
@@ -42,7 +43,8 @@ function invocation(program: string, args: readonly string[], folder: string | n
 function packageScript(program: string, args: readonly string[], folder: string | null): Invoked[] {
   const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   // These choose another package, by a name or a path that may have been written from anywhere.
-  if (own.some((arg) => /^(-[wrFC]|-ws|--(workspaces?|filter|recursive|prefix|dir|cwd|if-present))(=|$)/.test(arg))) return [];
+  if (own.some((arg) => /^(-[wrFC]|-ws|--(workspaces?|filter|recursive|prefix|dir|cwd|if-present))(=|$)/.test(arg)))
+    return [];
   const [first = '', second] = own.filter((arg) => !arg.startsWith('-'));
   const explicit = first === 'run' || first === 'run-script';
   const name = explicit ? second : first;
@@ -58,5 +60,7 @@ function makeTargets(args: readonly string[], folder: string | null): Invoked[] 
   const [flag, path, ...rest] = args;
   if (flag === '-C' && path) return makeTargets(rest, posix.join(folder ?? '.', path));
   if (args.some((arg) => /^-(?!j\d*$|s$|B$)/.test(arg)) || /^(sure|a|an|the|it|your)$/.test(flag ?? '')) return [];
-  return args.filter((arg) => /^[a-z][\w./-]*$/i.test(arg)).map((name) => ({ probe: { type: 'target', name, folder } }));
+  return args
+    .filter((arg) => /^[a-z][\w./-]*$/i.test(arg))
+    .map((name) => ({ probe: { type: 'target', name, folder } }));
 }

@@ -6,9 +6,12 @@ const words = (list: string): RegExp => new RegExp(`(?<![\\w-])(?:${list})(?![\\
 
 const PLACEHOLDER =
   /[<>{}*$…]|\.\.\.|\[\w+\]$|path\/to|(?<![a-z])(foo|bar|baz|qux|xxx+|xyz|yyyy\w*|nnn+|your|my|some|example(?![s.])|placeholder)(?![a-z])/i;
-const CAMEL_PLACEHOLDER = /(?<![A-Za-z])([Mm]y|[Yy]our|Xxx|(Component|Feature|Module|Service)Name)(?![a-z])|(^|\/)[XN]\b/;
+const CAMEL_PLACEHOLDER =
+  /(?<![A-Za-z])([Mm]y|[Yy]our|Xxx|(Component|Feature|Module|Service)Name)(?![a-z])|(^|\/)[XN]\b/;
 
-const EXAMPLE = words("e\\.g\\.?|for (example|instance)|examples?:|an example|such as|like|say|suppose|imagine|pattern");
+const EXAMPLE = words(
+  'e\\.g\\.?|for (example|instance)|examples?:|an example|such as|like|say|suppose|imagine|pattern',
+);
 const ELSEWHERE = words(
   "your (own )?(project|app|application|repo|repository|code|package|site|library)|upstream|sibling|(another|other|separate|external|their|that|parent|target|consumer|host) (\\w+ )?(projects?|repos?|repository|repositories|branch)|in the \\S+ (repo|repository)|\\w+'s own",
 );
@@ -19,8 +22,12 @@ const DENIED = words("no|not|never|without|avoid|\\w+n['’]t|nor|neither");
 const TO_BE_MADE = words(
   'creat(e|es|ing)|add|adding|new|generat\\w+|writ(e|es|ten|ing)|outputs?|produc(e|es|ed)|emit\\w*|sav(e|es|ed)|builds? (in)?to|(is|are|gets?) (created|built|stored|cached)|cop(y|ies|ied)|put|place|rename|move|scaffold\\w*|install(s|ed)?|download\\w*|lands?|ends? up|your?|if|when|unless|optional\\w*|may|might|can|could|should|defaults?|looks? for|ignored?|gitignored|untracked|uncommitted|local|locally|runtime',
 );
-const COMPARED = words('since|as of|until|before|prior to|support(s|ed)?|compatible|upgrad\\w+|migrat\\w+|tested|if|when|for|only');
-const HEADING = words('examples?|roadmap|todo|planned|future|propos\\w+|changelog|history|migrat\\w+|upgrad\\w+|ideas|next steps');
+const COMPARED = words(
+  'since|as of|until|before|prior to|support(s|ed)?|compatible|upgrad\\w+|migrat\\w+|tested|if|when|for|only',
+);
+const HEADING = words(
+  'examples?|roadmap|todo|planned|future|propos\\w+|changelog|history|migrat\\w+|upgrad\\w+|ideas|next steps',
+);
 
 export function doubtAbout(probe: Probe, { text, lead, headings, form }: Passage): string | undefined {
   const names = Object.values(probe).join(' ');

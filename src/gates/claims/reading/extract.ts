@@ -26,7 +26,8 @@ const KIND_OF: Record<ProbeType, Kind> = {
 };
 
 const SHELLS = /^(|sh|bash|zsh|shell|console|shell-session|terminal)$/;
-const LOCATES = /\b((lives?|is|are|kept|found|located|defined) (in|under|at)|entry ?point is|[Ss]ee|[Aa]dded|[Cc]reated|[Uu]pdated) $/;
+const LOCATES =
+  /\b((lives?|is|are|kept|found|located|defined) (in|under|at)|entry ?point is|[Ss]ee|[Aa]dded|[Cc]reated|[Uu]pdated) $/;
 const OURS = /\bthis (repo|repository|project) (keeps|has|holds|stores|contains)\b/i;
 const ORDER =
   /^(\[.\] )?(please|to|for|if|always|never|do|don['’]t|run|use|add|create|see|read|follow|keep|make|install|write|avoid|prefer|check|set|open|start|put|try|ensure|update|copy|go|let|note|thanks?)\b/i;
@@ -48,14 +49,24 @@ export function extract(file: string, text: string): Reading {
   const narration: Reading['narration'] = [];
   const [checkable, prose] = [new Set<number>(), new Set<number>()];
 
+  let shell: Shell = { folder: null };
   for (const passage of passages) {
     const { form, line, breaks } = passage;
+    // Once a section's commands have moved to another project, its later blocks are there too.
+    shell = { folder: null, elsewhere: shell.elsewhere && form !== 'heading' };
     const rule = plan ? narrationIn(passage) : undefined;
     if (rule) narration.push({ line, rule });
-    const found = form === 'code' ? inBlock(passage) : inProse(passage);
+    const found = form === 'code' ? inBlock(passage, shell) : inProse(passage);
     for (const { probe, doubt, line, text } of found) {
       const quote = rule ? settledBy(probe) : clip(text, LONGEST_QUOTE);
-      claims.push({ file, line, text: quote, kind: KIND_OF[probe.type], probe, doubt: doubtAbout(probe, passage) ?? doubt });
+      claims.push({
+        file,
+        line,
+        text: quote,
+        kind: KIND_OF[probe.type],
+        probe,
+        doubt: doubtAbout(probe, passage) ?? doubt,
+      });
       checkable.add(line);
     }
     if (found.length > 0 || rule || !isStatement(passage)) continue;
@@ -68,9 +79,8 @@ export function extract(file: string, text: string): Reading {
   return { claims, narration, coverage };
 }
 
-function inBlock({ text, line, language = '' }: Passage): Found[] {
+function inBlock({ text, line, language = '' }: Passage, shell: Shell): Found[] {
   if (!SHELLS.test(language)) return [];
-  const shell: Shell = { folder: null };
   return text.split('\n').flatMap((command, index) => {
     const invoked = invokedBy(command.slice(0, LONGEST_SENTENCE), shell);
     return invoked.map((one) => ({ ...one, line: line + index, text: command.trim() }));

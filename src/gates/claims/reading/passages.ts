@@ -25,7 +25,10 @@ markdown.normalizeLink = (target) => target;
 
 export function tokensOf(text: string): Token[] {
   const frontMatter = /^---\n(?=[\w-]+:)[\s\S]*?\n---\n/;
-  return markdown.parse(text.replace(frontMatter, (matter) => matter.replace(/[^\n]/g, '')), {});
+  return markdown.parse(
+    text.replace(frontMatter, (matter) => matter.replace(/[^\n]/g, '')),
+    {},
+  );
 }
 
 export function lineAt({ line, breaks }: Passage, offset: number): number {
@@ -95,8 +98,10 @@ function inlineOf(cells: readonly Token[]): Inline {
       else if (token.type === 'code_inline') {
         inline.text += `\`${token.content.replaceAll('`', "'")}\``;
         for (const _ of spans.next().value?.[0].matchAll(/\n/g) ?? []) inline.breaks.push(inline.text.length);
-      } else if (token.type.endsWith('break')) inline.breaks.push((inline.text += ' ').length);
-      else if (token.type === 's_open') inline.text += '~~';
+      } else if (token.type.endsWith('break')) {
+        inline.text += ' ';
+        inline.breaks.push(at + 1);
+      } else if (token.type === 's_open') inline.text += '~~';
       else if (token.type === 'html_inline') inline.links.push(...linksIn(token.content, at, 0));
       else if (token.type === 'image') inline.links.push({ target: String(token.attrGet('src')), start: at, end: at });
       else if (token.type === 'link_open') {

@@ -17,7 +17,8 @@ const FILE_NAME = new RegExp(`^[^/]*[^/.]\\.(${EXTENSIONS})$`);
 
 export function isPath(text: string): boolean {
   if (!/^[\p{L}\p{N}_.][\p{L}\p{M}\p{N}_.@+/()[\]-]*$/u.test(text) || /\/\/|\(\)|^\.+\/?$/.test(text)) return false;
-  if (/^[\w.-]+\.(com|org|io|dev|net|ai|in|app|co)\//.test(text) || /^(origin|upstream|refs)\//.test(text)) return false;
+  if (/^[\w.-]+\.(com|org|io|dev|net|ai|in|app|co)\//.test(text) || /^(origin|upstream|refs)\//.test(text))
+    return false;
   return text.includes('/') || FILE_NAME.test(text);
 }
 
@@ -29,7 +30,8 @@ const UPPER = '[A-Z][A-Z0-9_]+';
 const VERSION = 'v?(?<key>\\d+(?:\\.\\d+)*)(?:\\.x)?(?![\\w%-]|\\.\\d)';
 const PACKAGE = '`(?<name>[\\w@][\\w@./-]*)`';
 const TOOLCHAIN = '(?<name>Node(?:\\.?js)?|Python|Go|Rust)';
-const PROJECT = '(?:(?:The|This|Our) (?:project|crate|module|package|library|app|application|server|service|tool|program|CLI)|We|It)';
+const PROJECT =
+  '(?:(?:The|This|Our) (?:project|crate|module|package|library|app|application|server|service|tool|program|CLI)|We|It)';
 const VALUE = '(?:`(?<quoted>[^`]+)`|(?<bare>-?\\d+(?:[,_.]\\d+)*|true|false))';
 const END = '(?=[.;,)]?$|[.;,] | \\|)';
 
@@ -58,7 +60,12 @@ const symbols: Pattern['read'] = ({ names = '', key: file, verb = '' }) =>
   isPath(file) &&
   [...names.matchAll(/`([^`(]+)(?:\(\))?`/g)]
     .filter(([, name = '']) => !isPath(name))
-    .map(([, name = '']) => ({ type: 'symbol', name, file, relation: verb.includes('export') ? 'exported' : 'defined' }));
+    .map(([, name = '']) => ({
+      type: 'symbol',
+      name,
+      file,
+      relation: verb.includes('export') ? 'exported' : 'defined',
+    }));
 
 const counted: Pattern['read'] = ({ key: count, folder = '', noun }) =>
   /^[\w./-]+$/.test(folder) && { type: 'count', folder, count, of: noun?.startsWith('file') ? 'files' : 'folders' };
@@ -84,7 +91,7 @@ export const PATTERNS: Pattern[] = [
       !/^No (?!source)\w+ (file|module|code|package)/.test(sentence) && { type: 'unimported', module, folder },
   ),
   pattern(
-    '^`(?<folder>[^`]+)` (?:never imports|(?:does not|doesn[\'’]t) import)(?: from)? `(?<key>[^`]+)`\\.?$',
+    "^`(?<folder>[^`]+)` (?:never imports|(?:does not|doesn['’]t) import)(?: from)? `(?<key>[^`]+)`\\.?$",
     ({ key: module, folder = '' }) => isPath(folder) && { type: 'unimported', module, folder },
   ),
   pattern('^`(?<key>[^`]+)` is (?:never imported|not imported anywhere)\\.?$', ({ key: module }) => ({
@@ -98,7 +105,10 @@ export const PATTERNS: Pattern[] = [
   ),
 
   pattern(`There (?:are|is) (?<key>${COUNT}) ${NOUN} (?:in|under) \`(?<folder>[^\`]+)\`${END}`, counted),
-  pattern(`\`(?<folder>[^\`]+)\`(?: folder| directory)? (?:contains|has|holds) (?<key>${COUNT}) ${NOUN}(?:${END}|(?=:))`, counted),
+  pattern(
+    `\`(?<folder>[^\`]+)\`(?: folder| directory)? (?:contains|has|holds) (?<key>${COUNT}) ${NOUN}(?:${END}|(?=:))`,
+    counted,
+  ),
 
   pattern(`\`(?<key>${UPPER})\`(?: environment variable)? is read (?:in|by) \`(?<file>[^\`]+)\``, variable),
   pattern(
@@ -106,7 +116,11 @@ export const PATTERNS: Pattern[] = [
     variable,
   ),
   pattern(`\`(?<key>${UPPER})\` env(?:ironment)? var`, variable, 'another program may be the one that reads it'),
-  pattern(`env(?:ironment)? var(?:iable)? \`(?<key>${UPPER})\``, variable, 'another program may be the one that reads it'),
+  pattern(
+    `env(?:ironment)? var(?:iable)? \`(?<key>${UPPER})\``,
+    variable,
+    'another program may be the one that reads it',
+  ),
 
   pattern(
     `\`(?<name>${IDENTIFIER})\`(?<sort> constant)?(?: in \`(?<file>[^\`]+)\`)? (?:is set to|is|equals|=) (?<key>${VALUE})${END}`,
@@ -128,12 +142,21 @@ export const PATTERNS: Pattern[] = [
   ),
   pattern(`${SYMBOLS} ${SORT}(?:e?s)? (?:lives? |is |are )?in \`(?<key>[^\`]+)\``, symbols),
   pattern(`${SYMBOLS} lives? in \`(?<key>[^\`]+)\``, symbols),
-  pattern(`\`(?<key>[^\`]+)\` (?<verb>defines|declares|exports) (?:the )?(?:${SORT} )?${SYMBOLS}(?:(?: ${SORT}(?:e?s)?)|${END})`, symbols),
-  pattern(`(?:[Aa]dded|[Ii]mplemented) (?:the |a )?(?:${SORT} (?=\`)|(?=\\S+\\(\\)\`|\\S+ ${SORT}))${SYMBOLS}(?: ${SORT})? (?:to|in) \`(?<key>[^\`]+)\``, symbols),
+  pattern(
+    `\`(?<key>[^\`]+)\` (?<verb>defines|declares|exports) (?:the )?(?:${SORT} )?${SYMBOLS}(?:(?: ${SORT}(?:e?s)?)|${END})`,
+    symbols,
+  ),
+  pattern(
+    `(?:[Aa]dded|[Ii]mplemented) (?:the |a )?(?:${SORT} (?=\`)|(?=\\S+\\(\\)\`|\\S+ ${SORT}))${SYMBOLS}(?: ${SORT})? (?:to|in) \`(?<key>[^\`]+)\``,
+    symbols,
+  ),
 
   pattern(`[Mm]inimum (?:supported |required )?${TOOLCHAIN} version(?: is|:) \`?${VERSION}`, toolchain(true)),
   pattern(`MSRV(?: is|:) \`?${VERSION}`, (groups, sentence) => toolchain(true)({ ...groups, name: 'rust' }, sentence)),
-  pattern(`\\b${TOOLCHAIN}:? (?:version )?\`?${VERSION}\`?(?:\\+| (?:or|and) (?:later|newer|higher|above|up))`, toolchain(false)),
+  pattern(
+    `\\b${TOOLCHAIN}:? (?:version )?\`?${VERSION}\`?(?:\\+| (?:or|and) (?:later|newer|higher|above|up))`,
+    toolchain(false),
+  ),
   pattern(`\\b${TOOLCHAIN}:? \`?(?:>=|≥) ?${VERSION}`, toolchain(false)),
   pattern(`(?:[Rr]equires|[Nn]eeds) ${TOOLCHAIN} ${VERSION}`, toolchain(false)),
 
@@ -148,14 +171,22 @@ export const PATTERNS: Pattern[] = [
     ({ name = '', key: version }) => ({ type: 'dependency', name, version, as: 'any' }),
   ),
   pattern(`^${PROJECT} depends? on (?<key>\`[^\`]+\`(?:(?:,? and|,) \`[^\`]+\`)*)`, ({ key }) =>
-    [...key.matchAll(/`([\w@][\w@./-]*)`/g)].map(([, name = '']) => ({ type: 'dependency', name, version: null, as: 'any' })),
+    [...key.matchAll(/`([\w@][\w@./-]*)`/g)].map(([, name = '']) => ({
+      type: 'dependency',
+      name,
+      version: null,
+      as: 'any',
+    })),
   ),
-  pattern('`(?<key>[\\w@][\\w@./-]*)` is an? (?:(?<scope>runtime|dev|development)[ -])?dependency(?! of)', ({ key: name, scope }) => ({
-    type: 'dependency',
-    name,
-    version: null,
-    as: scope === undefined ? 'any' : scope === 'runtime' ? 'runtime' : 'development',
-  })),
+  pattern(
+    '`(?<key>[\\w@][\\w@./-]*)` is an? (?:(?<scope>runtime|dev|development)[ -])?dependency(?! of)',
+    ({ key: name, scope }) => ({
+      type: 'dependency',
+      name,
+      version: null,
+      as: scope === undefined ? 'any' : scope === 'runtime' ? 'runtime' : 'development',
+    }),
+  ),
   pattern(
     `(?<![\\w-]|[Ii]n )(?<name>${Object.keys(LIBRARIES).join('|').replace('.', '\\.')}) ${VERSION}(?!\\+| or |\\/\\d)`,
     ({ name = '', key: version }) => ({ type: 'dependency', name: LIBRARIES[name] ?? name, version, as: 'any' }),
