@@ -7,6 +7,7 @@ import { missing } from './paths.ts';
 /** From a rendered README, `../../issues` is a page of the forge. */
 const FORGE_PAGE =
   /^(\.\.\/|\/)+([\w.-]+\/){0,2}(issues|pulls?|wiki|releases|actions|discussions|blob|tree|raw|commits?|security|graphs|tags|labels|projects|fork|compare|stargazers|settings)(\/|$)/;
+const SITE_SETTINGS = /^(mkdocs\.ya?ml|docusaurus\.config\.\w+|book\.toml|_quarto\.yml)$/;
 const MARKDOWN = /\.(md|markdown)$/i;
 
 export const link: Detector<'link'> = async ({ target }, scene) => {
@@ -27,8 +28,11 @@ export const link: Detector<'link'> = async ({ target }, scene) => {
   if (FORGE_PAGE.test(written)) return unverified(`${written} is a page of the site that hosts the repository`);
   if (reading === undefined) return contradicted(`${written} is outside the repository`);
   if (path === undefined) return unverified(`${written} leads into a submodule, or through a link that leaves`);
+  if (written.includes('\\')) return unverified(`renderers differ on the backslash in ${written}`);
   const stem = path.replace(/\.html?$/, '');
-  if (/^\/(?!.*\.(md|markdown)$)/i.test(written) || ['md', 'mdx'].some((end) => tree.isFile(`${stem}.${end}`)))
+  const onSite = /(^|\/)docs?\//.test(document) && tree.named(SITE_SETTINGS).length > 0;
+  const found = onSite && tree.files.some((file) => file.endsWith(`/${written}`));
+  if (found || /^\/(?!.*\.(md|markdown)$)/i.test(written) || ['md', 'mdx'].some((end) => tree.isFile(`${stem}.${end}`)))
     return unverified(`${written} may be an address on a site that is built from the repository`);
   return missing(written, [path], scene);
 };

@@ -98,10 +98,19 @@ export const path: Detector<'path'> = async ({ path: written, expect }, scene) =
     return verified(`the commit has ${place || 'its root'}`);
   }
   if (expect === 'present' || place.verdict !== 'contradicted') return place;
-  const [first = '', second] = written.replace(/^\.\//, '').split('/');
-  const ours = second && first !== '..' && readingsOf(first, document).some((folder) => tree.isFolder(folder));
-  return ours ? place : unverified(`the commit has no ${written}, and nothing shows that it is this project's`);
+  if (looksOurs(written, scene)) return place;
+  return unverified(`the commit has no ${written}, and nothing shows that it is this project's`);
 };
+
+/** Whether a path that is only mentioned starts in a folder of this repository. */
+function looksOurs(written: string, { tree, document }: Scene): boolean {
+  const [first = '', ...rest] = written.replace(/^\.\//, '').split('/');
+  // `tools/list` may as well be a method, a branch or a media type.
+  if (first === '..' || !rest[0] || (rest.length === 1 && !rest[0].includes('.'))) return false;
+  if (tree.isFolder(inside(folderOf(document), first) ?? first)) return true;
+  // Every project has a `src`, so for a document in a subfolder the root's is too little to go by.
+  return tree.isFolder(posix.dirname(written));
+}
 
 export const countOf: Detector<'count'> = async ({ folder: written, count: claimed, of }, scene) => {
   const { tree } = scene;

@@ -13,7 +13,7 @@ const EXAMPLE = words(
   'e\\.g\\.?|for (example|instance)|examples?:|an example|such as|like|say|suppose|imagine|pattern',
 );
 const ELSEWHERE = words(
-  "your (own )?(project|app|application|repo|repository|code|package|site|library)|upstream|sibling|(another|other|separate|external|their|that|parent|target|consumer|host) (\\w+ )?(projects?|repos?|repository|repositories|branch)|in the \\S+ (repo|repository)|\\w+'s own",
+  "your (own )?(project|app|application|repo|repository|code|package|site|library)|upstream|sibling|port of|ported|equivalent|counterpart|(adapted|copied|taken) from|inspired by|(another|other|separate|external|their|that|parent|target|consumer|host) (\\w+ )?(projects?|repos?|repository|repositories|branch)|in the \\S+ (repo|repository)|\\w+'s own",
 );
 const NOT_NOW = words(
   'will|would|planned|todo|future|propos\\w+|yet|formerly|previously|no longer|used to|was|were|old|legacy|deprecated|removed|deleted|renamed|moved|replaced|dropped|retired|instead of|rather than',
