@@ -36,6 +36,10 @@ export interface Claim {
   probe?: Probe;
   /** Why the words may not be about this commit. Such a claim can be verified, and is never contradicted. */
   doubt?: string;
+  /** The sentence may say the opposite of the probe, so neither answer settles it. */
+  denied?: boolean;
+  /** What a sentence says beyond the paths that it names. It is reported only if an agent takes it up. */
+  remainder?: boolean;
 }
 
 export const verified = (evidence: string): Observation => ({ verdict: 'verified', evidence });

@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { clip, oneLine } from '../../domain/text.ts';
 import { changesBetween } from '../../services/git/trees.ts';
 import type { Context } from '../context.ts';
@@ -20,12 +21,13 @@ export async function observeItems(
 ): Promise<Map<Item, Observation>> {
   const { artifacts, masker, signal } = context;
   const observations = new Map<Item, Observation>();
-  const look = async ({ file, probe, doubt, script }: Item): Promise<Observation> => {
+  const look = async (item: Item): Promise<Observation> => {
+    const { file, probe, script } = item;
     const stored = documents.find((document) => document.file === file && !document.committed);
     const text = stored ? await artifacts.get(stored.digest) : ((await tree.read(file)) ?? '');
     // The paths in a document from elsewhere start at the root.
     const document = stored ? file.replace(/.*\//, '') : file;
-    if (probe) return observe({ probe, doubt }, { tree, document, text });
+    if (probe) return observe({ ...item, probe }, { tree, document, text });
     const answer = await runScript(context, await artifacts.get(String(script)), dir);
     if ('problem' in answer)
       return unverified(`the agent's script passed its fixtures, but on the commit ${answer.problem}`);
@@ -34,7 +36,8 @@ export async function observeItems(
     );
   };
   for (const item of items) {
-    signal.throwIfAborted();
+    // Once the files are cached nothing here waits, and the step's heartbeat would starve.
+    await breathe(undefined, { signal });
     const { verdict, evidence, repair } = await look(item);
     const masked = await masker.text(evidence);
     const shown = clip(oneLine(masked), LONGEST_EVIDENCE);
@@ -59,7 +62,8 @@ export async function markInherited(context: Context, dossier: Dossier): Promise
         extract(before, (await tree.read(before)) ?? '').claims.map((one) => [claimed(one), one]),
       );
       for (const item of wrong.filter((one) => one.file === file && earlier.has(claimed(one)))) {
-        const then = { ...item, file: before, doubt: earlier.get(claimed(item))?.doubt };
+        const { doubt, denied } = earlier.get(claimed(item)) ?? {};
+        const then = { ...item, file: before, doubt, denied };
         const seen = await observeItems(context, dossier, [then], { tree, dir });
         item.inherited = seen.get(then)?.verdict === 'contradicted';
       }

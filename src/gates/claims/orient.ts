@@ -43,7 +43,7 @@ export async function orientClaims(context: Context, options: ClaimsOptions): Pr
     file,
     message: `A decision is open here. It closes on: ${exitCondition}`,
   }));
-  const found = `${count(dossier.items.length, 'claim')} in ${count(dossier.documents.length, 'document')}`;
+  const found = `${count(dossier.items.filter(({ remainder }) => !remainder).length, 'claim')} in ${count(dossier.documents.length, 'document')}`;
   return handOn(context, dossier, { reason: `${found}; this run changes nothing`, objections, findings });
 }
 

@@ -15,7 +15,7 @@ import type { ProbeType } from './probe.ts';
 
 export const rankClaims = onDossier<Dossier, { agent: boolean }>((dossier, { policy }, { agent }) => {
   const budget = agent ? policy.claims.escalate : 0;
-  dossier.items = rank(dossier.items, budget);
+  dossier.items = rank(dossier.items, budget).filter(({ remainder, method }) => !remainder || method === 'agent');
   const by = (wanted: string): number => dossier.items.filter(({ method }) => method === wanted).length;
   const why = budget > 0 ? `at most ${budget} go to an agent` : 'no agent was asked';
   if (by('none') > 0) dossier.limitations.push(`No detector fits ${count(by('none'), 'statement')}, and ${why}.`);

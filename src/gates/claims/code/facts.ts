@@ -18,6 +18,8 @@ export interface Definition extends Named {
 export interface Facts {
   definitions: Definition[];
   exports: Named[];
+  /** A list such as Python's `__all__`, which narrows what counts as exported. */
+  listed?: Named[];
   /** Names that the file may export in a way that its syntax does not settle. `*` stands for any. */
   mayExport: string[];
   /** Module paths with `/` between their parts, in every language. */

@@ -17,8 +17,8 @@ function define(node: Node, name: Node, facts: Facts, literal?: string): void {
   const scope = !around ? 'module' : around.type === 'class_definition' ? 'member' : 'local';
   facts.definitions.push({ ...named(name), scope, owner: field(around, 'name')?.text, literal });
   if (scope !== 'module') return;
-  if (name.text.startsWith('_')) facts.mayExport.push(name.text);
-  else facts.exports.push(named(name));
+  facts.mayExport.push(name.text);
+  if (!name.text.startsWith('_')) facts.exports.push(named(name));
 }
 
 function definition(node: Node, facts: Facts): void {
@@ -55,7 +55,7 @@ export const python: Grammar = {
   },
   assignment(node, facts) {
     const [left, right] = [field(node, 'left'), field(node, 'right')];
-    if (left?.text === '__all__') facts.exports.push(...parts(right).map((item) => named(item, stringOf(item))));
+    if (left?.text === '__all__') facts.listed = parts(right).map((item) => named(item, stringOf(item)));
     if (left?.type === 'identifier') define(node, left, facts, literalOf(right));
     else if (left?.type === 'attribute') define(node, field(left, 'attribute') ?? left, facts);
     else if (left?.type.includes('pattern')) for (const name of parts(left)) define(node, name, facts);

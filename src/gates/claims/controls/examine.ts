@@ -62,8 +62,8 @@ export async function attack(types: readonly ProbeType[], detectors = DETECTORS)
 export async function audit(detectors = DETECTORS): Promise<string[]> {
   const verdictOn = await examiner(detectors);
   const settle = async (sentence: string): Promise<string | undefined> => {
-    const [{ probe, doubt } = { probe: undefined, doubt: undefined }] = extract('README.md', sentence).claims;
-    return probe && verdictOn({ probe, doubt });
+    const [claim] = extract('README.md', sentence).claims;
+    return claim?.probe && verdictOn({ ...claim, probe: claim.probe });
   };
   const overclaimed: string[] = [];
   for (const [name, [holds, fails]] of Object.entries(CAPABILITIES)) {

@@ -37,14 +37,16 @@ async function offered(
   for (const file of all) offers.set(file, await read(file));
 
   const having = all.filter((file) => offers.get(file)?.names.includes(name));
-  const found = own.find((file) => having.includes(file));
+  // A list of commands may start each `cd` from the top, and the first is often into the fresh clone.
+  const meant = own.length > 0 ? own : all.filter((file) => folderOf(file) && folder?.endsWith(`/${folderOf(file)}`));
+  const found = meant.find((file) => having.includes(file));
   if (found) return verified(`${found} has the ${noun} ${name}`);
   const [file] = own;
   if (!file) return unverified(`the commit has nothing in ${folder ?? 'that folder'} that could declare the ${noun}`);
   if (having[0] && folder === null) return unverified(`${file} has no ${noun} ${name}, but ${having[0]} has`);
   if (own.some((file) => offers.get(file)?.open)) return unverified(`${file} may have ${noun}s that cannot be read`);
-  const meant = nearest(name, offers.get(file)?.names ?? []);
-  return contradicted(`${file} has no ${noun} ${name}${meant ? `; the nearest is ${meant}` : ''}`);
+  const near = nearest(name, offers.get(file)?.names ?? []);
+  return contradicted(`${file} has no ${noun} ${name}${near ? `; the nearest is ${near}` : ''}`);
 }
 
 async function targetsOf(tree: Tree, makefile: string, wanted: string): Promise<Offer> {

@@ -1,4 +1,5 @@
 import { contradicted, type Observation, unverified, verified } from '../claim.ts';
+import { isCode } from '../code/parse.ts';
 import { anchorsIn } from '../reading/anchors.ts';
 import { folderOf, inside } from '../tree.ts';
 import type { Detector } from './detector.ts';
@@ -32,7 +33,11 @@ export const link: Detector<'link'> = async ({ target }, scene) => {
   const stem = path.replace(/\.html?$/, '');
   const onSite = /(^|\/)docs?\//.test(document) && tree.named(SITE_SETTINGS).length > 0;
   const found = onSite && tree.files.some((file) => file.endsWith(`/${written}`));
-  if (found || /^\/(?!.*\.(md|markdown)$)/i.test(written) || ['md', 'mdx'].some((end) => tree.isFile(`${stem}.${end}`)))
+  if (
+    found ||
+    (written.startsWith('/') && !MARKDOWN.test(written) && !isCode(written)) ||
+    ['md', 'mdx'].some((end) => tree.isFile(`${stem}.${end}`))
+  )
     return unverified(`${written} may be an address on a site that is built from the repository`);
   return missing(written, [path], scene);
 };

@@ -25,7 +25,7 @@ export const symbol: Detector<'symbol'> = async ({ name: qualified, file: writte
     const definitions = facts?.definitions.filter((one) => one.name === name) ?? [];
     const found =
       relation === 'exported'
-        ? facts?.exports.find((one) => one.name === name && owner === undefined)
+        ? (facts?.listed ?? facts?.exports)?.find((one) => one.name === name && owner === undefined)
         : definitions.find((one) => one.scope !== 'local' && (owner === undefined || one.owner === owner));
     if (found) return verified(`${qualified} is ${relation} at ${file}:${found.line}`);
     const possible =

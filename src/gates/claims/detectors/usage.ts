@@ -48,7 +48,9 @@ export const unimported: Detector<'unimported'> = async ({ module, folder }, sce
     const facts = await tree.facts(file);
     for (const { name, line } of facts?.imports ?? []) {
       const path = name.startsWith('.') ? (inside(folderOf(file), name) ?? name) : name;
-      if (isWithin(path)) return contradicted(`${file}:${line} imports ${module}`);
+      // Go names a package of its own module by the module's address and the folder.
+      const own = file.endsWith('.go') && module.includes('/') && comparable(path).endsWith(`/${wanted}`);
+      if (own || isWithin(path)) return contradicted(`${file}:${line} imports ${module}`);
       if (comparable(path).split('/').includes(last))
         doubt ??= `${file}:${line} imports ${name}, which may be ${module}`;
     }

@@ -19,6 +19,7 @@ const NOT_NOW = words(
   'will|would|planned|todo|future|propos\\w+|yet|formerly|previously|no longer|used to|was|were|old|legacy|deprecated|removed|deleted|renamed|moved|replaced|dropped|retired|instead of|rather than',
 );
 const DENIED = words("no|not|never|without|avoid|\\w+n['’]t|nor|neither");
+const GONE = /^`? (\w+ )?((does not|doesn['’]t|no longer) exist|(is|was|has been) (gone|removed|deleted|missing))/;
 const TO_BE_MADE = words(
   'creat(e|es|ing)|add|adding|new|generat\\w+|writ(e|es|ten|ing)|outputs?|produc(e|es|ed)|emit\\w*|sav(e|es|ed)|builds? (in)?to|(is|are|gets?) (created|built|stored|cached)|cop(y|ies|ied)|put|place|rename|move|scaffold\\w*|install(s|ed)?|download\\w*|lands?|ends? up|your?|if|when|unless|optional\\w*|may|might|can|could|should|defaults?|looks? for|ignored?|gitignored|untracked|uncommitted|local|locally|runtime',
 );
@@ -35,7 +36,6 @@ export function doubtAbout(probe: Probe, { text, lead, headings, form }: Passage
   // A link that leads nowhere is broken, whatever the words around it say.
   if (probe.type === 'link') return undefined;
 
-  const withoutCode = (prose: string): string => prose.replace(/`[^`]*`/g, '`');
   const own = form === 'code' ? (text.match(/#.*/g) ?? []).join(' ') : withoutCode(text);
   const around = `${withoutCode(lead)} ${own}`;
   const section = headings.slice(1).join(' ');
@@ -46,9 +46,22 @@ export function doubtAbout(probe: Probe, { text, lead, headings, form }: Passage
   const negative = probe.type === 'unimported' || (probe.type === 'path' && probe.expect === 'absent');
   if (negative || (form === 'code' && probe.type !== 'path')) return undefined;
   if (NOT_NOW.test(around)) return 'it may be about the past or the future';
-  if (DENIED.test(own)) return 'the sentence may deny it';
+  if (probe.type === 'path' && DENIED.test(own)) return 'the sentence may deny it';
   if (probe.type === 'path' && TO_BE_MADE.test(around)) return 'it may be something that is yet to be made';
   if ('version' in probe && probe.version !== null && COMPARED.test(own.replace(/supported \w+ version/i, '')))
     return 'it may not be the version that the project uses';
   return undefined;
+}
+
+/** Whether the words around a claim may turn it into its opposite: "there is no `x`", "`x` does not exist". */
+export function isDenied(before: string, after: string): boolean {
+  const clause =
+    withoutCode(before)
+      .split(/[.;:|(—]|, (?:and|but|so) /)
+      .at(-1) ?? '';
+  return DENIED.test(clause) || GONE.test(after);
+}
+
+function withoutCode(prose: string): string {
+  return prose.replace(/`[^`]*`/g, '`');
 }

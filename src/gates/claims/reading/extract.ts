@@ -1,8 +1,8 @@
 import { clip } from '../../../domain/text.ts';
 import type { Claim, Kind } from '../claim.ts';
-import { type Probe, type ProbeType, settledBy } from '../probe.ts';
+import { type ProbeType, settledBy } from '../probe.ts';
 import { type Invoked, invokedBy, type Shell } from './commands.ts';
-import { doubtAbout } from './doubts.ts';
+import { doubtAbout, isDenied } from './doubts.ts';
 import { isPlan, type NarrationRule, narrationIn } from './narration.ts';
 import { lineAt, type Passage, passagesOf } from './passages.ts';
 import { isPath, PATTERNS } from './patterns.ts';
@@ -39,7 +39,8 @@ export interface Reading {
   coverage: { lines: number; checkable: number; prose: number; silent: number };
 }
 
-type Found = Invoked & { line: number; text: string };
+type Span = [start: number, end: number];
+type Found = Invoked & { line: number; text: string; denied?: boolean };
 
 /** All that a Markdown document claims. It looks at nothing but the text. */
 export function extract(file: string, text: string): Reading {
@@ -57,7 +58,7 @@ export function extract(file: string, text: string): Reading {
     const rule = plan ? narrationIn(passage) : undefined;
     if (rule) narration.push({ line, rule });
     const found = form === 'code' ? inBlock(passage, shell) : inProse(passage);
-    for (const { probe, doubt, line, text } of found) {
+    for (const { probe, doubt, denied, line, text } of found) {
       const quote = rule ? settledBy(probe) : clip(text, LONGEST_QUOTE);
       claims.push({
         file,
@@ -66,11 +67,15 @@ export function extract(file: string, text: string): Reading {
         kind: KIND_OF[probe.type],
         probe,
         doubt: doubtAbout(probe, passage) ?? doubt,
+        denied,
       });
       checkable.add(line);
     }
-    if (found.length > 0 || rule || !isStatement(passage)) continue;
-    claims.push({ file, line, text: clip(passage.text, LONGEST_QUOTE), kind: kindOfProse(passage.text) });
+    const remainder = found.length > 0;
+    const saysMore = found.every(({ probe }) => probe.type === 'path' && probe.expect === 'mentioned');
+    if (!saysMore || rule || !isStatement(passage)) continue;
+    claims.push({ file, line, text: clip(passage.text, LONGEST_QUOTE), kind: kindOfProse(passage.text), remainder });
+    if (remainder) continue;
     for (let more = 0; more <= breaks.length; more++) prose.add(line + more);
   }
   const lines = text.split('\n').filter((line) => line.trim()).length;
@@ -90,30 +95,33 @@ function inBlock({ text, line, language = '' }: Passage, shell: Shell): Found[] 
 function inProse(passage: Passage): Found[] {
   const text = passage.text.slice(0, LONGEST_SENTENCE);
   const found: Found[] = [];
-  const taken: [number, number][] = [];
+  const taken: Span[] = [];
   const isFree = (start: number, end: number): boolean => taken.every(([from, to]) => end <= from || start >= to);
-  const add = (offset: number, probe: Probe, doubt?: string): void => {
-    found.push({ probe, doubt, line: lineAt(passage, offset), text: passage.text || settledBy(probe) });
+  const add = ([start, end]: Span, { probe, doubt }: Invoked, key = start): void => {
+    const denied = probe.type !== 'link' && isDenied(text.slice(0, start), text.slice(end));
+    found.push({ probe, doubt, denied, line: lineAt(passage, key), text: passage.text || settledBy(probe) });
   };
 
   for (const { expression, read, doubt } of PATTERNS) {
     for (const match of text.matchAll(expression)) {
       const end = match.index + match[0].length;
       const probes = isFree(match.index, end) ? [read({ key: '', ...match.groups }, text) || []].flat() : [];
-      for (const probe of probes) add(match.indices?.groups?.key?.[0] ?? match.index, probe, doubt);
+      for (const probe of probes) add([match.index, end], { probe, doubt }, match.indices?.groups?.key?.[0]);
       if (probes.length > 0) taken.push([match.index, end]);
     }
   }
   for (const { target, start, end } of passage.links) {
     // The words of a link are its label. Its target says where the file is.
     taken.push([start, end]);
-    if (!/^([a-z][\w+.-]*:|\/\/|www\.|#?$)/i.test(target)) add(start, { type: 'link', target });
+    if (!/^([a-z][\w+.-]*:|\/\/|www\.|#?$)/i.test(target)) add([start, end], { probe: { type: 'link', target } });
   }
-  for (const { 0: span, 1: code = '', index } of text.matchAll(/`([^`]+)`/g)) {
-    if (!isFree(index, index + span.length)) continue;
+  for (const { 1: code = '', index } of text.matchAll(/`([^`]+)`/g)) {
+    const span: Span = [index, index + code.length + 2];
+    if (!isFree(...span)) continue;
     const path = code.replace(/(?<=\.\w+)(:\d+([:-]\d+)?|::?[\w:]+|#[\w-]+)$/, '');
-    if (!isPath(path)) for (const { probe, doubt } of invokedBy(code, { folder: null })) add(index, probe, doubt);
-    else add(index, { type: 'path', path, expect: isAsserted(path, text.slice(0, index)) ? 'present' : 'mentioned' });
+    const expect = isAsserted(path, text.slice(0, index)) ? 'present' : 'mentioned';
+    if (isPath(path)) add(span, { probe: { type: 'path', path, expect } });
+    else for (const invoked of invokedBy(code, { folder: null })) add(span, invoked);
   }
   return found;
 }

@@ -5,7 +5,7 @@ import type { Passage } from './passages.ts';
 /** Each rule's description must not use the words that it looks for: a report never quotes them. */
 export const NARRATION = {
   'closed-task': { means: 'a finished task is left on the list', sign: /^(\[x\]|✅|DONE\b)|^~~/i },
-  'obsolete-mark': {
+  'stale-mark': {
     means: 'a passage is marked as out of date, and kept',
     sign: /\b(superseded|obsoleted?|no longer (applies|needed|relevant))\b/i,
   },
