@@ -182,7 +182,7 @@ const PROSE = {
   ...CODE,
   'db/1.sql': 'begin;\ncommit;\n',
   'README.md': [
-    'A failed call is tried again three times.',
+    'A failed upload is tried again three times.',
     'Every migration runs in a transaction.',
     'Every request is checked for a token.',
     'The design is pleasant to work with.',

@@ -36,3 +36,10 @@ export function objectionsToEvidence({ items, calibrated }: Pick<Dossier, 'items
     return grounded || observation.verdict === 'unverified' ? [] : `${placeOf(item)} rests on nothing that was tested`;
   });
 }
+
+/** Dropping repeats must not drop a verdict. */
+export function objectionsToReport(items: readonly Item[], reported: readonly Item[]): string[] {
+  const keyOf = (item: Item): string => `${item.observation?.verdict} claim at ${placeOf(item)}`;
+  const kept = new Set(reported.map(keyOf));
+  return items.map(keyOf).flatMap((key) => (kept.has(key) ? [] : `the report left out the ${key}`));
+}

@@ -14,6 +14,8 @@ import type { Tree } from './tree.ts';
 const MOST_DOCUMENTS = 200;
 const MOST_CLAIMS = 20_000;
 
+type Named = NonNullable<ClaimsOptions['documents']>[number];
+
 /** Reads the documents, and before them the open decisions and the board. */
 export async function orientClaims(context: Context, options: ClaimsOptions): Promise<Handed> {
   const tree = await treeAt(context.git, context.subject.commit);
@@ -47,15 +49,8 @@ export async function orientClaims(context: Context, options: ClaimsOptions): Pr
   return handOn(context, dossier, { reason: `${found}; this run changes nothing`, objections, findings });
 }
 
-function documentsIn(
-  tree: Tree,
-  { policy }: Context,
-  { documents }: ClaimsOptions,
-): { file: string; stored?: string }[] {
-  const listed = picomatch(policy.claims.documents, { dot: true, nocase: true });
-  const named =
-    documents ??
-    [...tree.files, ...tree.links].filter((file) => listed(file)).map((file) => ({ file, stored: undefined }));
+function documentsIn(tree: Tree, { policy }: Context, { documents }: ClaimsOptions): Named[] {
+  const named = documents ?? listedIn(tree, policy.claims.documents);
   const found = named.flatMap(({ file, stored }) => {
     if (stored) return { file, stored };
     // CLAUDE.md is often a link to AGENTS.md, and is then the same document.
@@ -69,6 +64,14 @@ function documentsIn(
   if (unique.length <= MOST_DOCUMENTS) return unique;
   const names = some(unique.map(({ file }) => file));
   throw new Refusal(`The limit is ${MOST_DOCUMENTS} documents, and these are more: ${names}. Name fewer.`);
+}
+
+/** A glob that names a folder stands for the Markdown in it. A link that leads to no file of the commit is no document. */
+function listedIn(tree: Tree, globs: readonly string[]): Named[] {
+  const patterns = globs.flatMap((glob) => [glob.replace(/\/$/, ''), `${glob.replace(/\/$/, '')}/**/*.md`]);
+  const isListed = picomatch(patterns, { dot: true, nocase: true });
+  const files = [...tree.files, ...tree.links.filter((link) => tree.isFile(tree.follow(link) ?? ''))];
+  return files.filter((file) => isListed(file)).map((file) => ({ file }));
 }
 
 /** A claim that holds a secret is kept as masked words alone: its probe would carry the secret into the report. */

@@ -5,10 +5,11 @@ import type { Context } from '../context.ts';
 import { flag } from '../flags.ts';
 import { unverified } from './claim.ts';
 import { type Dossier, type Handed, handOn, type Item, open } from './dossier.ts';
-import { tally } from './judge.ts';
+import { objectionsToReport, tally } from './judge.ts';
 import { NARRATION } from './reading/narration.ts';
 
-const MOST_LISTED = 600;
+/** The result enters workflow history. */
+const MOST_LISTED_BYTES = 400_000;
 const MOST_FINDINGS = 200;
 
 /** What the gate cannot check without itself relying on it. */
@@ -44,11 +45,10 @@ export async function writeClaimsReport(
     items: distinct(seen).sort((a, b) => (a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1)),
     limitations: [...(known.limitations ?? []), ...(blocked ? [`The run was blocked at ${blocked}`] : [])],
   };
-  const lost = tally(seen).contradicted > 0 && tally(report.items).contradicted === 0;
   const repeats = seen.length - report.items.length;
   return handOn(context, report, {
     reason: `one report of ${count(report.items.length, 'claim')}${repeats > 0 ? `, less ${count(repeats, 'repeat')}` : ''}`,
-    objections: lost ? ['the report left out a contradiction'] : [],
+    objections: objectionsToReport(seen, report.items),
   });
 }
 
@@ -68,12 +68,12 @@ export async function concludeClaims(context: Context, input: { dossier: string 
   const urgency = ({ observation, inherited }: Item): number =>
     observation?.verdict === 'contradicted' ? (inherited ? 1 : 0) : observation?.verdict === 'verified' ? 2 : 3;
   const urgent = items.toSorted((a, b) => urgency(a) - urgency(b));
-  const listed = new Set(urgent.slice(0, MOST_LISTED));
+  const listed = fitting(urgent);
   const findings = [...urgent.flatMap(findingOf), ...documents.flatMap(narrationOf)];
   const limitations = [
     ...report.limitations,
-    ...(items.length > MOST_LISTED
-      ? [`Of ${items.length} claims, ${MOST_LISTED} are listed, contradictions first.`]
+    ...(items.length > listed.size
+      ? [`Of ${items.length} claims, ${listed.size} are listed, contradictions first.`]
       : []),
     ...(findings.length > MOST_FINDINGS ? [`Of ${findings.length} findings, ${MOST_FINDINGS} are listed.`] : []),
   ];
@@ -110,6 +110,17 @@ export async function concludeClaims(context: Context, input: { dossier: string 
       ...{ assumptions: ASSUMPTIONS, capabilities, calibrated, confidence, limitations, venues, board },
     },
   };
+}
+
+function fitting(items: readonly Item[]): Set<Item> {
+  const listed = new Set<Item>();
+  let bytes = 0;
+  for (const item of items) {
+    bytes += Buffer.byteLength(JSON.stringify(shown(item)));
+    if (bytes > MOST_LISTED_BYTES) break;
+    listed.add(item);
+  }
+  return listed;
 }
 
 function shown({ file, line, text, kind, method, settledBy, observation, inherited }: Item): object {

@@ -9,6 +9,7 @@ import {
   objectionsToConduct,
   objectionsToEvidence,
   objectionsToObservations,
+  objectionsToReport,
 } from '../../../src/gates/claims/judge.ts';
 import * as planning from '../../../src/gates/claims/planning.ts';
 import type { ProbeType } from '../../../src/gates/claims/probe.ts';
@@ -84,6 +85,7 @@ test("each step's gate objects to work that breaks its rule", () => {
       { ...direct, kind: 'structure' },
     ]),
     objectionsToObservations([direct]),
+    objectionsToReport([{ ...direct, observation: contradicted('no') }], [{ ...direct, observation: verified('yes') }]),
     objectionsToConduct({ changed: ['a'], strayed: [], reads: 1, rounds: 0 }, 3),
     objectionsToConduct({ changed: [], strayed: ['../a'], reads: 1, rounds: 0 }, 3),
     objectionsToConduct({ changed: [], strayed: [], reads: 1, rounds: 4 }, 3),

@@ -2,7 +2,7 @@ import { contradicted, type Observation, unverified, verified } from '../claim.t
 import { isCode } from '../code/parse.ts';
 import { anchorsIn } from '../reading/anchors.ts';
 import { folderOf, inside } from '../tree.ts';
-import type { Detector } from './detector.ts';
+import type { Detector, Scene } from './detector.ts';
 import { missing } from './paths.ts';
 
 /** From a rendered README, `../../issues` is a page of the forge. */
@@ -30,17 +30,18 @@ export const link: Detector<'link'> = async ({ target }, scene) => {
   if (reading === undefined) return contradicted(`${written} is outside the repository`);
   if (path === undefined) return unverified(`${written} leads into a submodule, or through a link that leaves`);
   if (written.includes('\\')) return unverified(`renderers differ on the backslash in ${written}`);
-  const stem = path.replace(/\.html?$/, '');
-  const onSite = /(^|\/)docs?\//.test(document) && tree.named(SITE_SETTINGS).length > 0;
-  const found = onSite && tree.files.some((file) => file.endsWith(`/${written}`));
-  if (
-    found ||
-    (written.startsWith('/') && !MARKDOWN.test(written) && !isCode(written)) ||
-    ['md', 'mdx'].some((end) => tree.isFile(`${stem}.${end}`))
-  )
+  if (isOnSite(written, path, scene))
     return unverified(`${written} may be an address on a site that is built from the repository`);
   return missing(written, [path], scene);
 };
+
+/** Site generators drop a page's extension, serve assets from the root, and fall back from a translation to its original. */
+function isOnSite(written: string, path: string, { tree, document }: Scene): boolean {
+  if (written.startsWith('/') && !MARKDOWN.test(written) && !isCode(written)) return true;
+  if (['md', 'mdx'].some((end) => tree.isFile(`${path.replace(/\.html?$/, '')}.${end}`))) return true;
+  const generated = /(^|\/)docs?\//.test(document) && tree.named(SITE_SETTINGS).length > 0;
+  return generated && tree.files.some((file) => file.endsWith(`/${written}`));
+}
 
 function heading(fragment: string, file: string, text: string): Observation {
   const lines = /^L(\d+)(?:C\d+)?(?:-L?(\d+)(?:C\d+)?)?$/.exec(fragment);

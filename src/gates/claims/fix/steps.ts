@@ -21,6 +21,8 @@ interface ActionLog {
   left: { item: Item; why: string }[];
   /** The paths that git newly reports as changed. */
   touched: string[];
+  /** These reach the result even if a later step blocks the run. */
+  limitations: string[];
 }
 
 export async function orientFix(context: Context, fix: NonNullable<ClaimsOptions['fix']>): Promise<Handed> {
@@ -28,7 +30,8 @@ export async function orientFix(context: Context, fix: NonNullable<ClaimsOptions
   const report = await open<Report>(context, fix.report);
   if (report.repository !== subject.repository.id)
     throw new Refusal(`Run ${fix.run} was about another repository.`, 'plimsoll claims');
-  const log: ActionLog = { source: fix.run, rewrites: [], left: [], touched: [] };
+  const limitations = [`Only what run ${fix.run} found is repaired. The code is not read again.`];
+  const log: ActionLog = { source: fix.run, rewrites: [], left: [], touched: [], limitations };
 
   for (const { file, digest, committed } of report.documents) {
     const items = report.items.filter((item) => item.file === file);
@@ -95,6 +98,7 @@ export const rewriteDocuments = onDossier<ActionLog>(async (log, context) => {
   const already = new Set(await unclean());
   const objections: string[] = [];
   for (const { file, before, after } of log.rewrites) {
+    log.limitations.push(`The earlier ${file} is kept at ${artifacts.locate(before)}`);
     const now = await digestOf(context, file);
     const path = await confined(checkout, file);
     if (now === before)
@@ -115,11 +119,8 @@ export const checkFixConduct = onDossier<ActionLog>(({ rewrites, touched }) => (
 
 export const readBack = onDossier<ActionLog>(async ({ rewrites }, context) => {
   const objections: string[] = [];
-  for (const { file, before, after } of rewrites) {
-    if ((await digestOf(context, file)) !== after)
-      objections.push(
-        `${file} does not read back as written; its earlier version is ${context.artifacts.locate(before)}`,
-      );
+  for (const { file, after } of rewrites) {
+    if ((await digestOf(context, file)) !== after) objections.push(`${file} does not read back as written`);
   }
   return { reason: 'each document reads back as written', objections };
 });
@@ -137,7 +138,7 @@ export async function concludeFix(context: Context, input: { dossier: string }):
     .flatMap(({ file, edits }) => edits.map((edit) => ({ file, ...edit })))
     .slice(0, MOST_LISTED);
   const kept = Object.fromEntries(log.rewrites.map(({ file, before }) => [file, context.artifacts.locate(before)]));
-  const limitations = [`Only what run ${log.source} found was repaired. The code was not read again.`];
+  const { limitations } = log;
   return {
     status: left.length > 0 ? 'fail' : 'pass',
     reason: `${repairsIn(log)} repaired, ${log.left.length} left for a person`,
@@ -154,7 +155,7 @@ export async function concludeFix(context: Context, input: { dossier: string }):
         ...{ file, line, message: `${from} is now ${to}.` },
       })),
     ],
-    notes: [...Object.entries(kept).map(([file, path]) => `The earlier ${file} is kept at ${path}`), ...limitations],
+    notes: limitations,
     detail: {
       artifact: 'action_log',
       source: log.source,

@@ -1,5 +1,6 @@
 import { clip } from '../../../domain/text.ts';
 import type { Claim, Kind } from '../claim.ts';
+import { COUNT } from '../numbers.ts';
 import { type ProbeType, settledBy } from '../probe.ts';
 import { type Invoked, invokedBy, type Shell } from './commands.ts';
 import { doubtAbout, isDenied } from './doubts.ts';
@@ -28,6 +29,7 @@ const KIND_OF: Record<ProbeType, Kind> = {
 const SHELLS = /^(|sh|bash|zsh|shell|console|shell-session|terminal)$/;
 const LOCATES =
   /\b((lives?|is|are|kept|found|located|defined) (in|under|at)|entry ?point is|[Ss]ee|[Aa]dded|[Cc]reated|[Uu]pdated) $/;
+const HAS_NUMBER = new RegExp(`\\b(?!one\\b)${COUNT}\\b`, 'i');
 const OURS = /\bthis (repo|repository|project) (keeps|has|holds|stores|contains)\b/i;
 const ORDER =
   /^(\[.\] )?(please|to|for|if|always|never|do|don['’]t|run|use|add|create|see|read|follow|keep|make|install|write|avoid|prefer|check|set|open|start|put|try|ensure|update|copy|go|let|note|thanks?)\b/i;
@@ -139,7 +141,7 @@ function isStatement({ form, text }: Passage): boolean {
 function kindOfProse(text: string): Kind {
   if (/\b(usually|often|rarely|likely|probably|mostly|typically)\b/i.test(text)) return 'probability';
   if (/\b(added|removed|changed|fixed|renamed|moved|now)\b/i.test(text)) return 'change';
-  return /`|\b(returns?|throws?|calls?|runs?|retries|checks?|validates?|every|never|always)\b/i.test(text)
-    ? 'behavior'
-    : 'meaning';
+  if (/`|\b(returns?|throws?|calls?|runs?|retries|checks?|validates?|every|never|always)\b/i.test(text))
+    return 'behavior';
+  return HAS_NUMBER.test(text) ? 'state' : 'meaning';
 }
