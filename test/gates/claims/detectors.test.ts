@@ -10,7 +10,8 @@ const FILES = {
     dependencies: { react: '^19.0.0', zod: '^4.1.0', ky: '1.2.3', shared: 'workspace:*' },
     devDependencies: { vitest: '^4.0.0' },
   }),
-  'web/package.json': '{"scripts":{"dev":"vite"}}',
+  'web/package.json': '{"scripts":{"dev":"vite"},"dependencies":{"vue":"^3.5.0"}}',
+  'admin/package.json': '{"dependencies":{"vue":"^2.7.0"}}',
   Makefile: 'include rules.mk\nall:\n\ttrue\nimage-%:\n\ttrue\n',
   'rules.mk': 'lint check:\n\ttrue\n',
   'go.mod': 'module example.com/shop\n\ngo 1.22.3\n\nrequire (\n\tgithub.com/go-chi/chi/v5 v5.1.0 // indirect\n)\n',
@@ -158,6 +159,7 @@ const KINDS: Record<string, Record<string, string[]>> = {
       'We use `zod` 4.3.',
       'We use `shared` 2.',
       'It supports React 18.',
+      'The admin app is on Vue 3.',
       'It depends on `ffmpeg`.',
       'Requires Node 22 or later.',
     ],
@@ -173,7 +175,13 @@ const KINDS: Record<string, Record<string, string[]>> = {
   constants: {
     verified: ['`LIMIT` is 1,000.', '`MODE` is `"fast"`.', '`SIZE = 1024`', 'The `Burst` constant is 2.'],
     contradicted: ['`LIMIT` is 100.', '`MODE` is set to `slow`.'],
-    unverified: ['`WAIT` is 30000.', '`LIMIT` is `1k`.', '`UNKNOWN` is 3.'],
+    unverified: [
+      '`WAIT` is 30000.',
+      '`LIMIT` is `1k`.',
+      '`UNKNOWN` is 3.',
+      'When `LIMIT` is 0, it never stops.',
+      'Set `LIMIT = 5` to see it.',
+    ],
   },
   counts: {
     verified: ['`db/` holds 2 files.', 'There is one subfolder in `src/`.'],

@@ -17,10 +17,13 @@ export const dependency: Detector<'dependency'> = async (probe, { tree, document
       .map((one) => compare(probe, one, manifest.file));
   const own = manifests.filter(({ file }) => folderOf(file) === folderOf(document)).flatMap(declared);
   const found = own.length > 0 ? own : manifests.flatMap(declared);
-  const best = ['verified', 'unverified', 'contradicted'].flatMap((want) =>
-    found.filter(({ verdict }) => verdict === want),
+  const [holds, open, fails] = (['verified', 'unverified', 'contradicted'] as const).map((wanted) =>
+    found.find(({ verdict }) => verdict === wanted),
   );
-  if (best[0]) return best[0];
+  // The sentence may be about either package. A name can well be in two scopes, though.
+  if (holds && fails && version !== null) return unverified(`${holds.evidence}, but ${fails.evidence}`);
+  const settled = holds ?? open ?? fails;
+  if (settled) return settled;
 
   if (unread[0]) return unverified(`${unread[0]} cannot be read`);
   const absent = `no manifest declares ${name}`;

@@ -19,6 +19,7 @@ const NOT_NOW = words(
   'will|would|planned|todo|future|propos\\w+|yet|formerly|previously|no longer|used to|was|were|old|legacy|deprecated|removed|deleted|renamed|moved|replaced|dropped|retired|instead of|rather than',
 );
 const DENIED = words("no|not|never|without|avoid|\\w+n['’]t|nor|neither");
+const SUPPOSED = words('if|when|unless|whether|once|should|(?<!is )set|change|raise|lower|try|pass');
 const GONE = /^`? (\w+ )?((does not|doesn['’]t|no longer) exist|(is|was|has been) (gone|removed|deleted|missing))/;
 const TO_BE_MADE = words(
   'creat(e|es|ing)|add|adding|new|generat\\w+|writ(e|es|ten|ing)|outputs?|produc(e|es|ed)|emit\\w*|sav(e|es|ed)|builds? (in)?to|(is|are|gets?) (created|built|stored|cached)|cop(y|ies|ied)|put|place|rename|move|scaffold\\w*|install(s|ed)?|download\\w*|lands?|ends? up|your?|if|when|unless|optional\\w*|may|might|can|could|should|defaults?|looks? for|ignored?|gitignored|untracked|uncommitted|local|locally|runtime',
@@ -48,6 +49,8 @@ export function doubtAbout(probe: Probe, { text, lead, headings, form }: Passage
   if (NOT_NOW.test(around)) return 'it may be about the past or the future';
   if (probe.type === 'path' && DENIED.test(own)) return 'the sentence may deny it';
   if (probe.type === 'path' && TO_BE_MADE.test(around)) return 'it may be something that is yet to be made';
+  if (probe.type !== 'script' && probe.type !== 'target' && SUPPOSED.test(own))
+    return 'it may be a condition or an instruction';
   if ('version' in probe && probe.version !== null && COMPARED.test(own.replace(/supported \w+ version/i, '')))
     return 'it may not be the version that the project uses';
   return undefined;
