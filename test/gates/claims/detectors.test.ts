@@ -66,6 +66,7 @@ const KINDS: Record<string, Record<string, string[]>> = {
       'Name it like `src/billing.ts`.',
       'See `src/components/MyWidget.tsx`.',
       'A port of `src/parser.ts`.',
+      '| Kind | Example |\n|---|---|\n| route | `src/gone.ts` |',
       'The client is in `../client/main.ts`.',
       'It answers `docs/list`.',
       'Start at `rates/euro.ts`.',

@@ -12,6 +12,7 @@ const CAMEL_PLACEHOLDER =
 const EXAMPLE = words(
   'e\\.g\\.?|for (example|instance)|examples?:|an example|such as|like|say|suppose|imagine|pattern',
 );
+const EXAMPLE_COLUMN = /\| (example|sample)s?( \||$)/i;
 const ELSEWHERE = words(
   "your (own )?(project|app|application|repo|repository|code|package|site|library)|upstream|sibling|port of|ported|equivalent|counterpart|(adapted|copied|taken) from|inspired by|(another|other|separate|external|their|that|parent|target|consumer|host) (\\w+ )?(projects?|repos?|repository|repositories|branch)|in the \\S+ (repo|repository)|\\w+'s own",
 );
@@ -41,7 +42,8 @@ export function doubtAbout(probe: Probe, { text, lead, headings, form }: Passage
   const around = `${withoutCode(lead)} ${own}`;
   const section = headings.slice(1).join(' ');
   if (/(^| )\[ \] |~~/.test(around)) return 'it is an open task, or is struck out';
-  if (EXAMPLE.test(around) || HEADING.test(section)) return 'it may be an example or a plan';
+  if (EXAMPLE.test(around) || (form === 'row' && EXAMPLE_COLUMN.test(lead)) || HEADING.test(section))
+    return 'it may be an example or a plan';
   if (ELSEWHERE.test(around)) return 'it may be about another project';
 
   const negative = probe.type === 'unimported' || (probe.type === 'path' && probe.expect === 'absent');
