@@ -15,6 +15,9 @@ export const KINDS = [
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
+/** A claim's words are cut to this length, but only once its secrets are masked: half a secret is not recognised. */
+export const LONGEST_QUOTE = 400;
+
 /** Words on a claim's line, and what would make them true. */
 export interface Repair {
   from: string;

@@ -3,7 +3,7 @@ import { clip, oneLine } from '../../domain/text.ts';
 import { changesBetween } from '../../services/git/trees.ts';
 import type { Context } from '../context.ts';
 import { runScript } from './agent/sandbox.ts';
-import { contradicted, type Observation, unverified, verified } from './claim.ts';
+import { contradicted, LONGEST_QUOTE, type Observation, unverified, verified } from './claim.ts';
 import { withCopy } from './commit.ts';
 import { observe } from './detectors/index.ts';
 import type { Dossier, Item } from './dossier.ts';
@@ -53,7 +53,7 @@ export async function markInherited(context: Context, dossier: Dossier): Promise
   if (wrong.length === 0) return;
   const changes = await changesBetween(git, subject.mergeBase, subject.commit);
   const claimed = ({ method, probe, text }: Item): string =>
-    method === 'agent' || !probe ? text : JSON.stringify(probe);
+    method === 'agent' || !probe ? clip(text, LONGEST_QUOTE) : JSON.stringify(probe);
 
   await withCopy(context, subject.mergeBase, dossier.conduct, async (tree, dir) => {
     for (const { file } of dossier.documents) {

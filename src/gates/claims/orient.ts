@@ -5,7 +5,7 @@ import { clip, count, oneLine, some } from '../../domain/text.ts';
 import { sha256 } from '../../services/digest.ts';
 import { workingFiles } from '../../services/git/trees.ts';
 import type { Context } from '../context.ts';
-import type { Claim } from './claim.ts';
+import { type Claim, LONGEST_QUOTE } from './claim.ts';
 import { treeAt } from './commit.ts';
 import { type Dossier, type Handed, handOn } from './dossier.ts';
 import { extract } from './reading/extract.ts';
@@ -37,7 +37,8 @@ export async function orientClaims(context: Context, options: ClaimsOptions): Pr
     if (dossier.items.length + claims.length > MOST_CLAIMS)
       throw new Refusal(`The documents make over ${MOST_CLAIMS} claims, which is the limit. Name fewer of them.`);
     dossier.documents.push({ file, digest: stored ?? sha256(text), committed: !stored, ...reading });
-    dossier.items.push(...(await withoutSecrets(context, claims, text)));
+    for (const claim of await withoutSecrets(context, claims, text))
+      dossier.items.push({ ...claim, text: clip(claim.text, LONGEST_QUOTE) });
   }
   const findings = dossier.venues?.map(({ file, exitCondition }) => ({
     rule: 'claims#open-decision',

@@ -186,7 +186,7 @@ const KINDS: Record<string, Record<string, string[]>> = {
   },
   counts: {
     verified: ['`db/` holds 2 files.', 'There is one subfolder in `src/`.'],
-    contradicted: ['There are five files in `db/`.'],
+    contradicted: ['There are five files in `db/`.', '# Shop\n## Migrations\n`db/` has one file.'],
   },
   'negative claims': {
     verified: [

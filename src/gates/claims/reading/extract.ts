@@ -1,4 +1,3 @@
-import { clip } from '../../../domain/text.ts';
 import type { Claim, Kind } from '../claim.ts';
 import { COUNT } from '../numbers.ts';
 import { type ProbeType, settledBy } from '../probe.ts';
@@ -10,7 +9,6 @@ import { isPath, PATTERNS } from './patterns.ts';
 
 /** The patterns are tried on this much of a sentence. */
 const LONGEST_SENTENCE = 2000;
-const LONGEST_QUOTE = 400;
 
 const KIND_OF: Record<ProbeType, Kind> = {
   path: 'structure',
@@ -61,7 +59,7 @@ export function extract(file: string, text: string): Reading {
     if (rule) narration.push({ line, rule });
     const found = form === 'code' ? inBlock(passage, shell) : inProse(passage);
     for (const { probe, doubt, denied, line, text } of found) {
-      const quote = rule ? settledBy(probe) : clip(text, LONGEST_QUOTE);
+      const quote = rule ? settledBy(probe) : text;
       claims.push({
         file,
         line,
@@ -76,7 +74,7 @@ export function extract(file: string, text: string): Reading {
     const remainder = found.length > 0;
     const saysMore = found.every(({ probe }) => probe.type === 'path' && probe.expect === 'mentioned');
     if (!saysMore || rule || !isStatement(passage)) continue;
-    claims.push({ file, line, text: clip(passage.text, LONGEST_QUOTE), kind: kindOfProse(passage.text), remainder });
+    claims.push({ file, line, text: passage.text, kind: kindOfProse(passage.text), remainder });
     if (remainder) continue;
     for (let more = 0; more <= breaks.length; more++) prose.add(line + more);
   }
