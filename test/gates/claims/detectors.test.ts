@@ -246,3 +246,10 @@ test('a repair for a document in a subfolder starts from the same folder as the 
   );
   expect(claims).toMatchObject(['../lib/rates.ts', '/lib/rates.ts', 'lib/rates.ts'].map((to) => ({ repair: { to } })));
 });
+
+test('a rename in history makes a mentioned path ours, unless the path names no folder', async () => {
+  const entries = [{ path: 'guide/state.md', mode: '100644' }];
+  const tree = await Tree.of({ entries, load: async () => '', renamed: async () => 'guide/state.md' });
+  const claims = await check('- `pages/state.md`\n- `./state.md`', tree);
+  expect(claims.map(({ verdict }) => verdict)).toEqual(['contradicted', 'unverified']);
+});

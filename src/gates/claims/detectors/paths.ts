@@ -98,7 +98,7 @@ export const path: Detector<'path'> = async ({ path: written, expect }, scene) =
     return verified(`the commit has ${place || 'its root'}`);
   }
   if (expect === 'present' || place.verdict !== 'contradicted') return place;
-  if (looksOurs(written, scene) || (written.includes('/') && (await renameOf(readingsOf(written, document), tree))))
+  if (looksOurs(written, scene) || (/[^.]\//.test(written) && (await renameOf(readingsOf(written, document), tree))))
     return place;
   return unverified(`the commit has no ${written}, and nothing shows that it is this project's`);
 };
