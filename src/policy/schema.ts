@@ -4,7 +4,7 @@ import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
 import { ROLES, type RoleName } from '../domain/gates.ts';
 import { TIERS } from '../domain/tier.ts';
 import { adherenceSection } from './sections/adherence.ts';
-import { claimsSchema } from './sections/claims.ts';
+import { claimsSection } from './sections/claims.ts';
 
 export const DEFAULT_REPORTS = 'Logs/Verify';
 
@@ -174,7 +174,7 @@ export const policySchema = z.strictObject({
       project: text.optional().describe("The project's name in that report."),
     })
     .prefault({}),
-  claims: claimsSchema,
+  claims: claimsSection,
 });
 
 export type WrittenPolicy = z.output<typeof policySchema>;

@@ -9,7 +9,7 @@ const path = z
     'must be a relative path inside the repository',
   );
 
-export const claimsSchema = z
+export const claimsSection = z
   .strictObject({
     documents: z
       .array(path)
