@@ -1,5 +1,5 @@
 /** The gates that a policy can list under `gates`. `verify` runs each as a child, and `ship` requires it. */
-export const POLICY_GATES: readonly string[] = ['adherence', 'review', 'security'];
+export const POLICY_GATES: readonly string[] = ['adherence', 'claims', 'review', 'security'];
 
 /** The roles that a policy can give an agent, each with the role whose agent it gets otherwise. */
 export const ROLES = {
@@ -11,6 +11,7 @@ export const ROLES = {
   adherence: 'default',
   lens: 'default',
   refuter: 'lens',
+  claims: 'default',
 } as const;
 
 export type RoleName = keyof typeof ROLES;

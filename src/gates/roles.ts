@@ -1,6 +1,7 @@
 import type { Role } from '../agents/role.ts';
 import type { RoleName } from '../domain/gates.ts';
 import { adherence } from './adherence/rules/role.ts';
+import { prober } from './claims/agent/role.ts';
 import { lens, refuter } from './review/roles.ts';
 import { challenger, security } from './security/roles.ts';
 import { adversary } from './verify/adversary/role.ts';
@@ -17,4 +18,5 @@ export const roles: Record<RoleName, Role> = {
   adherence,
   lens,
   refuter,
+  claims: prober,
 };
