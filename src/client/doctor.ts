@@ -4,7 +4,6 @@ import type { Outcome, Step } from '../domain/result.ts';
 import { simpleCommands } from '../domain/shell.ts';
 import { count, some } from '../domain/text.ts';
 import { versionOf } from '../engine/database.ts';
-import { findOnPath } from '../engine/programs.ts';
 import { castFor, userAgents } from '../policy/casting.ts';
 import type { Policy } from '../policy/policy.ts';
 import { usable } from '../policy/sources.ts';
@@ -12,6 +11,7 @@ import { findTrunk } from '../policy/trunk.ts';
 import { Refs } from '../services/git/refs.ts';
 import { gitHubRepoOf } from '../services/github/repo.ts';
 import { capture } from '../services/process/capture.ts';
+import { findOnPath } from '../services/process/programs.ts';
 import type { Session } from './session.ts';
 
 /** `git cat-file --batch -z` came with this version. */

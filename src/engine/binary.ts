@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Fault } from '../domain/errors.ts';
-import { findOnPath, isProgram } from './programs.ts';
+import { findOnPath, isProgram } from '../services/process/programs.ts';
 
 export const TEMPORAL_VERSION = '1.7.0';
 

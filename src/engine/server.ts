@@ -7,9 +7,9 @@ import { Fault } from '../domain/errors.ts';
 import { SEARCH_ATTRIBUTES } from '../domain/search.ts';
 import { readJson, writeJson } from '../services/disk.ts';
 import type { Home } from '../services/home.ts';
+import { freePorts, isListening } from '../services/ports.ts';
 import { identify, sendSignal } from '../services/process/table.ts';
 import { prepareDatabase } from './database.ts';
-import { freePorts, isListening } from './ports.ts';
 import type { Endpoint } from './state.ts';
 
 const START_LIMIT_MS = 60_000;

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { execa } from 'execa';
 import { expect } from 'vitest';
-import { freePorts } from '../../src/engine/ports.ts';
+import { freePorts } from '../../src/services/ports.ts';
 import { engineOf, FLAGGED, test } from '../support/engine.ts';
 import { TEMPORAL } from '../support/plimsoll.ts';
 

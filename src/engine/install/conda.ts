@@ -1,6 +1,6 @@
 import { constants, copyFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { findOnPath } from '../programs.ts';
+import { findOnPath } from '../../services/process/programs.ts';
 import { run, type Source } from './source.ts';
 
 const INSTALLERS = ['micromamba', 'mamba', 'conda'];

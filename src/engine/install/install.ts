@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { formatDuration } from '../../domain/duration.ts';
 import { codeOf, Fault, messageOf } from '../../domain/errors.ts';
-import { isProgram } from '../programs.ts';
+import { isProgram } from '../../services/process/programs.ts';
 import { condaSources } from './conda.ts';
 import { releaseSource } from './release.ts';
 import { run, type Source } from './source.ts';

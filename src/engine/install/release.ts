@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../domain/errors.ts';
-import { findOnPath } from '../programs.ts';
+import { findOnPath } from '../../services/process/programs.ts';
 import { run, type Source, TIME_LIMIT_MS } from './source.ts';
 
 const RELEASES = 'https://github.com/temporalio/cli/releases/download';
