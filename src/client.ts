@@ -4,6 +4,7 @@ export { type Choice, decide, signalsFor } from './client/decide.ts';
 export { diagnose, installedAgents } from './client/doctor.ts';
 export { type Asked, draftCheck, draftGate, draftShip, draftVerify } from './client/drafts.ts';
 export { type FollowOptions, follow, look } from './client/follow.ts';
+export { draftFormal } from './client/formal.ts';
 export { proposeFor } from './client/init.ts';
 export { storeInput, withRequest } from './client/inputs.ts';
 export { hasLog, logsOf } from './client/logs.ts';

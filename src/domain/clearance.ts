@@ -36,11 +36,16 @@ export function clearance(subject: Subject, record: readonly Entry[], asker: Ask
   const gates = new Set(asker.required);
   for (const gate of gates) {
     if (asker.waived?.includes(gate)) continue;
-    const standing = stillJudging(record, asker) ?? standingOf(gate, subject, record);
+    const standing = stillJudging(record, asker) ?? standingOf(gate, subject, about(undefined, record));
     if ('state' in standing) return standing;
     if (standing.objection) return { state: 'failed', reason: standing.objection, next: commandOf(gate, subject) };
     verdicts.push(standing);
     for (const child of standing.gates ?? []) gates.add(child);
+  }
+  for (const standing of volunteered(subject, record)) {
+    if (!('state' in standing)) {
+      if (!verdicts.includes(standing)) verdicts.push(standing);
+    } else if (!asker.waived?.includes('verify')) return standing;
   }
   const [unfixed] = actionableIn(record).filter((flag) => asker.unfixed?.includes(flag.key));
   if (unfixed && !asker.waived?.includes('verify')) {
@@ -90,9 +95,31 @@ function stillJudging(record: readonly Entry[], asker: Asker): Obstacle | undefi
   return undefined;
 }
 
+/** How each gate, or part of one, stands that has judged the commit and asked to count whether required or not. */
+function volunteered(subject: Subject, record: readonly Entry[]): (Verdict | Obstacle)[] {
+  const withdrawn = new Set(record.flatMap((entry) => (entry.kind === 'withdrawn' ? entry.run : [])));
+  const scopes = verdictsIn(record).flatMap(({ gate, scope, run, status }) =>
+    scope && !(status === 'pass' && withdrawn.has(run))
+      ? [[`${gate} ${scope.part ?? ''}`, { gate, ...scope }] as const]
+      : [],
+  );
+  return [...new Map(scopes).values()].map(({ gate, part, command }) =>
+    standingOf(gate, subject, about(part, record), command),
+  );
+}
+
+/** Without the verdicts on other parts. One on a whole gate speaks for each part, but no part speaks for the whole. */
+function about(part: string | undefined, record: readonly Entry[]): Entry[] {
+  return record.filter((entry) => entry.kind !== 'verdict' || [undefined, part].includes(entry.scope?.part));
+}
+
 /** The pass that stands for one gate, or why there is none. */
-function standingOf(gate: string, subject: Subject, record: readonly Entry[]): Verdict | Obstacle {
-  const again = commandOf(gate, subject);
+function standingOf(
+  gate: string,
+  subject: Subject,
+  record: readonly Entry[],
+  again = commandOf(gate, subject),
+): Verdict | Obstacle {
   const withdrawn = new Set(record.filter((entry) => entry.kind === 'withdrawn').map((entry) => entry.run));
   // A run that was lost may have seen a failure, so no pass from before it counts.
   const lastLost = record.findLastIndex((entry) => entry.kind === 'lost' && entry.gate === gate);

@@ -1,5 +1,5 @@
 /** The gates that a policy can list under `gates`. `verify` runs each as a child, and `ship` requires it. */
-export const POLICY_GATES: readonly string[] = ['security'];
+export const POLICY_GATES: readonly string[] = ['security', 'formal'];
 
 /** The roles that a policy can give an agent, each with the role whose agent it gets otherwise. */
 export const ROLES = {
@@ -8,6 +8,7 @@ export const ROLES = {
   migration: 'default',
   security: 'default',
   challenger: 'security',
+  builder: 'default',
 } as const;
 
 export type RoleName = keyof typeof ROLES;

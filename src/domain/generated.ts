@@ -12,12 +12,20 @@ const VERIFY_FILE =
 const SECURITY_LOG = /^(bypass\.log|\d{8}\/[^/]+\/secgate-complete\.md)$/;
 const SECURITY_REPORT = /^Security_Gate_[^/]*\d{4}-\d\d-\d\d\.md$/;
 
+const FORMAL_REPORT = /^briefs\/[^/]+-formal-verify\.md$/;
+export const FRICTION_LOG = 'skills-meta/friction.jsonl';
+
+export function formalReportPath(slug: string): string {
+  return `briefs/${slug}-formal-verify.md`;
+}
+
 /** Whether a path is one that Plimsoll writes. Any other file in the same folder is the user's. */
 export function isGenerated(path: string, folders: ReportFolders): boolean {
   return (
     isIn(path, folders.verify, VERIFY_FILE) ||
     isIn(path, folders.securityLogs, SECURITY_LOG) ||
-    isIn(path, folders.security, SECURITY_REPORT)
+    isIn(path, folders.security, SECURITY_REPORT) ||
+    (folders.verify !== null && (FORMAL_REPORT.test(path) || path === FRICTION_LOG))
   );
 }
 

@@ -24,6 +24,13 @@ export interface Evidence {
   workspace?: string;
   /** Why it does not clear the commit, although it found nothing wrong. */
   objection?: string;
+  /**
+   * Makes the verdict count for its commit although no policy requires the gate. One that names a `part` stands for
+   * that part alone. `command` judges the same again.
+   */
+  scope?: { part?: string; command: string };
+  /** What the pull request must say of a pass: its limits, and what is left to do. */
+  disclosures?: string[];
 }
 
 export interface Verdict extends Evidence {

@@ -1,4 +1,5 @@
 import type { AgentCall, TransportName } from './agent.ts';
+import type { Via } from './hold.ts';
 import type { Subject } from './subject.ts';
 import type { Tier } from './tier.ts';
 
@@ -34,6 +35,21 @@ export interface VerifyOptions {
   /** From `--spec`: the digest of its text in the artifact store. */
   spec?: string;
   autoShip?: boolean;
+}
+
+export interface Downgrade {
+  reason: string;
+  by: string;
+  /** How the hold was answered. Absent for `--downgrade`. */
+  via?: Via;
+}
+
+export interface FormalOptions {
+  /** Default: every spec that has a decided triage brief. */
+  slug?: string;
+  downgrade?: Downgrade;
+  /** By slug, the statements that a person approved: the digest that a run gives in `detail.specs[].statements`. */
+  approved?: Record<string, string>;
 }
 
 export interface Bypass {

@@ -71,7 +71,7 @@ async function subjectToday({ git, subject }: Context, asking: Asking): Promise<
 }
 
 /** A commit that adds only our own reports, byte for byte, stands on its parent's record. */
-async function recordOf(context: Context, commit: string, depth = 0): Promise<Entry[]> {
+export async function recordOf(context: Context, commit: string, depth = 0): Promise<Entry[]> {
   const own = await context.readRecord(commitRecord({ ...context.subject, commit }));
   const [parent, ...others] = (await context.git.text(['rev-parse', `${commit}^@`])).split('\n');
   if (!parent || others.length > 0 || depth >= LOOK_BACK) return own;

@@ -1,5 +1,6 @@
 import type { Role } from '../agents/role.ts';
 import type { RoleName } from '../domain/gates.ts';
+import { builder } from './formal/role.ts';
 import { challenger, security } from './security/roles.ts';
 import { adversary } from './verify/adversary/role.ts';
 import { migration } from './verify/migration/role.ts';
@@ -12,4 +13,5 @@ export const roles: Record<RoleName, Role> = {
   migration,
   security,
   challenger,
+  builder,
 };

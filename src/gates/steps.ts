@@ -1,5 +1,9 @@
 /** Every step that a workflow can call. Each becomes an activity of the same name. */
 export { cast, launchAgent, prepareHandoff, receiveHandoff, vouchFor } from './consult.ts';
+export { planFormal } from './formal/plan.ts';
+export { scaffoldFormal } from './formal/scaffold.ts';
+export { briefBuilder, buildSpec, compareStatements, examineSpec, replayTraces } from './formal/steps.ts';
+export { writeFormalReports } from './formal/write-reports.ts';
 export { notify } from './notify.ts';
 export { recall, recallAccepted } from './recall.ts';
 export { briefChallenge, concludeSecurity, planSecurity } from './security/steps.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { clip, oneLine, plain } from '../domain/text.ts';
 import { upwards } from '../gates/verify/recipes/paths.ts';
-import { insidePath } from '../policy/schema.ts';
+import { insidePath } from '../policy/values.ts';
 import { type Candidate, originOf } from './candidate.ts';
 import { readOnlyForm } from './commands/read-only.ts';
 import { isStatic } from './commands/tools.ts';

@@ -1,31 +1,14 @@
 import * as z from 'zod';
 import { TRANSPORTS } from '../domain/agent.ts';
-import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
 import { ROLES, type RoleName } from '../domain/gates.ts';
 import { TIERS } from '../domain/tier.ts';
+import { formalSchema } from './sections/formal.ts';
+import { duration, insidePath, listOf, text } from './values.ts';
 
 export const DEFAULT_REPORTS = 'Logs/Verify';
 
-/** A longer delay overflows Node's timers, which then fire at once. */
-const LONGEST_MS = 24 * 86_400_000;
-
-const text = z.string().trim().min(1, 'must not be empty');
-
 /** YAML reads a bare `true` as a boolean, but in a list of commands it is the program. */
 const command = z.union([text, z.boolean().transform(String)]);
-
-const listOf = <T extends z.ZodType>(item: T) =>
-  z.union([z.array(item), item.transform((one): z.output<T>[] => [one])]);
-
-export const duration = z
-  .string({ error: `must be ${DURATION_HINT}` })
-  .refine((value) => (parseDuration(value) ?? 0) > 0, `must be ${DURATION_HINT}`)
-  .refine((value) => (parseDuration(value) ?? 0) <= LONGEST_MS, 'must be at most 24d');
-
-export const insidePath = text.refine(
-  (path) => !path.startsWith('/') && !path.split('/').some((part) => part === '..' || part.toLowerCase() === '.git'),
-  'must be a relative path inside the repository',
-);
 
 /** In one spelling, so that `./db/` and `db` compare equal with the paths that git gives. */
 const folder = insidePath.overwrite(
@@ -171,6 +154,7 @@ export const policySchema = z.strictObject({
       project: text.optional().describe("The project's name in that report."),
     })
     .prefault({}),
+  formal: formalSchema,
 });
 
 export type WrittenPolicy = z.output<typeof policySchema>;

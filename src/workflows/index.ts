@@ -1,5 +1,6 @@
 /** The workflows that the worker runs. A gate's workflow has the gate's name. */
 export { check } from './check.ts';
+export { formal } from './formal.ts';
 export { record } from './record.ts';
 export { security } from './security.ts';
 export { ready, ship } from './ship.ts';

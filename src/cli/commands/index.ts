@@ -5,6 +5,7 @@ import { check } from './check.ts';
 import { approve, reject } from './decide.ts';
 import { doctor } from './doctor.ts';
 import { engine } from './engine.ts';
+import { formal } from './formal.ts';
 import { init } from './init.ts';
 import { logs } from './logs.ts';
 import { ready } from './ready.ts';
@@ -19,7 +20,7 @@ import { verify } from './verify.ts';
 /** In the order and groups of `--help`. */
 export const COMMANDS: Record<string, Command[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Other gates:': [security],
+  'Other gates:': [security, formal],
   'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
   'Setting up:': [init, doctor, engine],
 };

@@ -15,12 +15,14 @@ const MOST_ROWS = 60;
 /** The part of a pull request's body that is ours. */
 export function renderSummary(subject: Subject, grounds: Grounds, bypasses: readonly Bypass[]): string {
   const flags = grounds.flags.map((flag) => describeFlag(flag, grounds.acceptances));
+  const disclosures = [...new Set(grounds.verdicts.flatMap((verdict) => verdict.disclosures ?? []))];
   return blocks(
     `## Plimsoll: evidence for ${subject.commit}`,
     ...bypasses.map(
       ({ gate, via, by, reason }) =>
         `**The ${gate} gate was bypassed** with ${inlineCode(via)} by ${escapeMarkdown(by)}: ${escapeMarkdown(reason)}`,
     ),
+    disclosures.length > 0 && blocks('### What the evidence covers', bullets(disclosures.map(escapeMarkdown))),
     ...grounds.verdicts.map((verdict) => describeVerdict(verdict, subject)),
     flags.length > 0 && blocks('### Accepted flags', bullets(flags.slice(0, MOST_ROWS)), leftOut(flags, 'flag')),
   );
