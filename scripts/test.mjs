@@ -13,6 +13,16 @@ if (isStale('test/tools/node_modules/.package-lock.json', ['test/tools/package-l
     console.error('That failed, so their tests will skip.');
 }
 
+// Only where that takes no password. Anywhere else the tests that need Coq skip, and say so.
+const has = (program) => attempt('sh', ['-c', `command -v ${program}`], { stdio: 'ignore' });
+if (!has('coqc') && has('apt-get')) {
+  console.error('Installing Coq.');
+  const install =
+    'apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends coq';
+  const [program, ...args] = [...(process.getuid() === 0 ? [] : ['sudo', '--non-interactive']), 'sh', '-c', install];
+  if (!attempt(program, args)) console.error('That failed, so its tests will skip.');
+}
+
 // The product finds or installs the Temporal CLI, as it does for a user. The tests, in their scratch homes, are told where.
 const home = mkdtempSync(join(tmpdir(), 'plimsoll-setup-'));
 const plimsoll = (...args) => {

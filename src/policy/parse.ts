@@ -10,6 +10,9 @@ import { readYaml } from './yaml.ts';
 
 const MAX_BYTES = 1024 * 1024;
 
+/** The sections of the gates that run alone. A policy with one needs no checks until something would run them. */
+const STANDALONE = ['formal'];
+
 /** Reads the text of one of the POLICY_FILES, or throws a Refusal that gives the line, the cause and the cure. */
 export function parsePolicy(file: string, text: string): Policy {
   if (Buffer.byteLength(text) > MAX_BYTES) {
@@ -17,8 +20,15 @@ export function parsePolicy(file: string, text: string): Policy {
   }
   const source = normaliseText(text);
   const draft = /\.md$/i.test(file) ? readMethodConfig(file, source) : readYaml(file, source, policySchema);
+  if (onlyConfiguresGates(draft))
+    return normalise({ checks: [], ...validate(draft, policySchema.omit({ checks: true })) }, draft);
   if (lacksChecks(draft)) throw refusalAt(draft, ['checks'], `no checks configured. ${draft.howToAddChecks}`);
   return normalise(validate(draft, policySchema), draft);
+}
+
+function onlyConfiguresGates({ value }: Draft): boolean {
+  const keys = Object.keys(value ?? {});
+  return !keys.includes('checks') && STANDALONE.some((key) => keys.includes(key));
 }
 
 function lacksChecks({ value }: Draft): boolean {

@@ -65,7 +65,8 @@ export async function resolveSubject(git: Git, head: Head, scope: Scope = {}): P
   if (!found && scope.optional?.policy) return { subject, policy: defaultPolicy(), refs };
   if (!found) throw noPolicy();
   const own = await ownPolicy(git, commit, found, scope);
-  return { subject: own ? { ...subject, ownPolicy: own.source } : subject, policy: usable(own ?? found), refs };
+  const policy = scope.optional?.policy ? usable(own ?? found) : withChecks(own ?? found);
+  return { subject: own ? { ...subject, ownPolicy: own.source } : subject, policy, refs };
 }
 
 /** The same for the working tree, pinned as a commit. Plimsoll's own reports are no part of it. */
@@ -80,7 +81,7 @@ export async function resolveSnapshot(git: Git, head: Head, scope: Scope): Promi
 export async function resolveWorkingTree(git: Git, head: Head, base?: string): Promise<Omit<Resolved, 'refs'>> {
   const found = await policyInCheckout(git);
   if (!found) throw noPolicy();
-  const policy = usable(found);
+  const policy = withChecks(found);
   const refs = await Refs.read(git);
   const trunk = refs.branchNamed(policy.base ?? refs.defaultBranch ?? 'main');
   const against = base === undefined ? trunk : refs.branchNamed(base);
@@ -132,6 +133,14 @@ async function ownPolicy(git: Git, commit: string, trunk: Found, scope: Scope): 
   const own = await policyAt(git, commit);
   if (!own) throw new Refusal(`--policy head needs a policy in ${short(commit)}, and it has none. Commit one.`);
   return own.source.digest === trunk.source.digest ? undefined : own;
+}
+
+function withChecks(found: Found): Policy {
+  const policy = usable(found);
+  if (policy.checks.length > 0) return policy;
+  throw new Refusal(
+    `${found.source.file}: no checks configured. List the commands that must pass under 'checks', as in: checks: [npm test]`,
+  );
 }
 
 function noPolicy(): Refusal {

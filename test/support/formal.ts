@@ -41,7 +41,8 @@ export async function toolbox(context: Parameters<typeof need>[0], dir: string, 
     const folder = dirname(need(context, findProgram('coqc'), 'Coq'));
     for (const name of ['coqc', 'coqchk', 'coqdep']) await link(join(folder, name), name);
   }
-  if (tools.includes('quint')) await link(need(context, existsSync(QUINT) && QUINT, 'Quint, from `npm ci --prefix test/tools`'), 'quint');
+  if (tools.includes('quint'))
+    await link(need(context, existsSync(QUINT) && QUINT, 'Quint, from `npm ci --prefix test/tools`'), 'quint');
   if (tools.includes('model-checker')) {
     await new Repo(dir).write({
       'bin/java': '#!/bin/sh\nexit 1\n',

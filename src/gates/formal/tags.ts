@@ -15,7 +15,7 @@ const ON_A_LATER_LINE = new RegExp(String.raw`^[ \t*]*${STORIES}[ \t]*:(.*)`, 'i
 /** Reads the inside of a comment. It is generous, since a tag that goes unseen is a proposition that goes unchecked. */
 export function tagIn(comment: string, line: number): Tag | undefined {
   const [, story, gloss = ''] = AT_THE_START.exec(comment) ?? ON_A_LATER_LINE.exec(comment) ?? [];
-  return story ? { story: oneLine(story).toUpperCase(), gloss: oneLine(gloss), line } : undefined;
+  return story ? { story: oneLine(story).toUpperCase(), gloss: gloss.replace(/\s+/g, ' ').trim(), line } : undefined;
 }
 
 export function looseTag({ story, line }: Tag, file: string, wanted: string): Finding {

@@ -1,6 +1,6 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type TestContext } from 'vitest';
+import type { TestContext } from 'vitest';
 import { parseDuration } from '../../../src/domain/duration.ts';
 import type { Outcome } from '../../../src/domain/result.ts';
 import { Bench } from '../../../src/gates/formal/bench.ts';
@@ -32,18 +32,34 @@ export async function judged(context: TestContext, { slug, head, needs, env: mor
   const spec = await decidedSpec(files, slug);
   const checker = (await findChecker(spec.backend, env, formal)) as Checker;
 
-  const setting = { dir: join(dir, 'bench'), env, signal: context.signal, timeoutMs: Number(parseDuration(formal.timeout)) };
+  const setting = {
+    dir: join(dir, 'bench'),
+    env,
+    signal: context.signal,
+    timeoutMs: Number(parseDuration(formal.timeout)),
+  };
   const found = await Bench.use(setting, (bench) => checker[readOnly ? 'read' : 'examine'](bench, files, spec));
   let outcome = outcomeOf(found);
   if (outcome.status === 'pass' && found.traces.length > 0) {
     const project = new Repo(join(dir, 'project'));
     await project.write(head);
-    outcome = await replay(String(formal.replay), found.traces, join(dir, 'copies'), async (command): Promise<Outcome> => {
-      const { code } = await capture('bash', ['-c', command], { cwd: project.dir, env });
-      return { status: code === 0 ? 'pass' : 'fail', reason: `exited ${code}`, exitCode: code };
-    });
+    outcome = await replay(
+      String(formal.replay),
+      found.traces,
+      join(dir, 'copies'),
+      async (command): Promise<Outcome> => {
+        const { code } = await capture('bash', ['-c', command], { cwd: project.dir, env });
+        return { status: code === 0 ? 'pass' : 'fail', reason: `exited ${code}`, exitCode: code };
+      },
+    );
   }
   const tier = tierOf(found, outcome);
   const status = outcome.status === 'pass' && tier === null ? 'held' : outcome.status;
-  return { ...found, status, tier, reason: String(outcome.reason), rules: outcome.findings?.map(({ rule }) => rule) ?? [] };
+  return {
+    ...found,
+    status,
+    tier,
+    reason: String(outcome.reason),
+    rules: outcome.findings?.map(({ rule }) => rule) ?? [],
+  };
 }

@@ -15,7 +15,12 @@ const { toItf } = fromQuint('./itf.js');
 const SAMPLES = Number(process.env.STAND_IN_SAMPLES ?? 300);
 
 function check({ source, checker }) {
-  const revive = (key, value) => (key === 'id' ? BigInt(value) : value?.kind === 'int' && 'value' in value ? { ...value, value: BigInt(value.value) } : value);
+  const revive = (key, value) =>
+    key === 'id'
+      ? BigInt(value)
+      : value?.kind === 'int' && 'value' in value
+        ? { ...value, value: BigInt(value.value) }
+        : value;
   const { modules, table } = JSON.parse(source.content, revive);
   const body = (name) => modules[0].declarations.find((declaration) => declaration.name === name).expr;
   const rng = newRng(7n);
@@ -24,9 +29,13 @@ function check({ source, checker }) {
   const [init, step, invariant] = [checker.init, checker.next, checker.inv[0]].map(body);
   const { status, bestTraces, errors } = evaluator.simulate(init, step, invariant, [], [], SAMPLES, checker.length, 1);
   if (status === 'ok') return { success: '{}' };
-  if (status !== 'violation') return { failure: { errorType: 'UNEXPECTED', data: JSON.stringify({ msg: errors[0].message }) } };
+  if (status !== 'violation')
+    return { failure: { errorType: 'UNEXPECTED', data: JSON.stringify({ msg: errors[0].message }) } };
   const counterexamples = [toItf(evaluator.varNames(), bestTraces[0].states).unwrap()];
-  const data = JSON.stringify({ pass_name: 'BoundedChecker', error_data: { checking_result: 'Error', counterexamples } });
+  const data = JSON.stringify({
+    pass_name: 'BoundedChecker',
+    error_data: { checking_result: 'Error', counterexamples },
+  });
   return { failure: { errorType: 'PASS_FAILURE', data } };
 }
 

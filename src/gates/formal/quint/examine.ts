@@ -81,7 +81,7 @@ async function load(
 /** Every invariant holds where there are no states. A rare initial state can escape simulation, but no model checker. */
 async function initialState(model: Model): Promise<Itf> {
   const search = { purpose: 'find an initial state', invariants: ['false'], steps: 0 };
-  const { result, trace } = await (model.hasModelChecker ? model.verify(search) : model.simulate(search, 10_000));
+  const { result, trace } = await (model.hasModelChecker ? model.verify(search) : model.simulate(search, 10 * SAMPLES));
   if (result === 'violated') return trace;
   const message = 'No state was found that satisfies init, so every invariant holds for want of states.';
   throw new Defect('unsatisfiable-init', message, { file: model.spec.path });

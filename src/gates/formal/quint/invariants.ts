@@ -1,5 +1,5 @@
 import { Defect, type Statement } from '../spec.ts';
-import { type Definition, meaningOf } from './ir.ts';
+import { type Definition, meaningOf, resolveType } from './ir.ts';
 import type { Model } from './model.ts';
 import type { Tagged } from './source.ts';
 
@@ -18,9 +18,11 @@ export function invariantsOf(model: Model, tagged: readonly Tagged[]): Invariant
   const named = tagged.map((one): Invariant => {
     const definition = definitionsIn(one.module).find(({ name }) => name === one.name);
     const name = model.nameInMain(one.module, one.name);
-    if (definition && name) return { ...statementOf(one), name, ...meaningOf(program, definition) };
-    const message = `${one.name} has a tag, but is no top-level invariant that the main module, ${main.name}, can see.`;
-    throw new Defect('loose-tag', message, { file: spec.path, line: one.line });
+    const defect = (why: string): Defect => new Defect('loose-tag', `${one.name} has a tag, but ${why}.`, { file: spec.path, line: one.line });
+    if (!definition || !name) throw defect(`is no top-level val that the main module, ${main.name}, can see`);
+    const type = program.types[definition.id]?.type;
+    if (type && resolveType(program, type).kind !== 'bool') throw defect('is not true or false');
+    return { ...statementOf(one), name, ...meaningOf(program, definition) };
   });
   const declared = definitionsIn(main.name)
     .filter(({ qualifier, name }) => qualifier === 'invariant' && !named.some((other) => other.name === name))

@@ -47,6 +47,7 @@ export interface Program {
   modules: { name: string; declarations: Declaration[] }[];
   /** What each name refers to, by the id of the place where it is used. */
   table: Record<number, Declaration | undefined>;
+  types: Record<number, { type: Type } | undefined>;
 }
 
 export function isImport(declaration: Declaration): declaration is Import {

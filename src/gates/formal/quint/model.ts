@@ -127,16 +127,11 @@ export class Model {
       const broken = [...output.matchAll(/❌ (\S+)/g)].map(([, name]) => String(name));
       return { result: exitCode === 0 ? 'upheld' : 'violated', trace, broken };
     }
-    const [, file = this.spec.path, line, message] =
-      /^(?:(\S+\.qnt):(\d+):\d+ - )?error: (\[QNT.*)/m.exec(output) ?? /()()(?:Error) (\[QNT.*)/.exec(output) ?? [];
+    const message = /\[QNT\d+\].*/.exec(output)?.[0];
     if (!message || search.variant)
       throw new Fault(`quint run exited ${exitCode} (${search.purpose}): ${oneLine(output.slice(-1000))}`);
-    const place = /at (\S+\.qnt):(\d+)/.exec(output);
-    throw new Defect('simulation', message, {
-      file: place?.[1] ?? (file || this.spec.path),
-      line: Number(place?.[2] ?? line) || undefined,
-      output,
-    });
+    const [, file = this.spec.path, line] = /([^\s(]+\.qnt):(\d+)/.exec(output) ?? [];
+    throw new Defect('simulation', message, { file, line: line ? Number(line) : undefined, output });
   }
 
   /**

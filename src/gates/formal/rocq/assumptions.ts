@@ -1,7 +1,7 @@
 /** What a proof rests on, in the kernel's own account. */
 import { Fault } from '../../../domain/errors.ts';
 import type { Build } from './build.ts';
-import type { Declaration } from './source.ts';
+import type { Declaration, Section } from './source.ts';
 
 export interface Assumption {
   kind: 'axiom' | 'hypothesis' | 'unchecked';
@@ -36,9 +36,8 @@ export function readAssumptions(answer: string): Assumption[] {
       return [];
     }
     const [, name, type] = /^(\S+) :=? (.*)/.exec(text) ?? [];
-    return [
-      name && type ? { kind, name, detail: type } : { kind: 'unchecked', name: text.split(' ')[0] ?? '', detail: text },
-    ];
+    if (kind === 'hypothesis') return [{ kind, name: name ?? text, detail: type ?? text }];
+    return [name && type ? { kind, name, detail: type } : { kind: 'unchecked', name: text, detail: text }];
   });
 }
 
@@ -68,7 +67,7 @@ export async function hypothesesOf(
 ): Promise<Assumption[][]> {
   const sectioned = proofs.filter(({ section }) => section);
   const queries = sectioned.flatMap(({ modules, section, name }) => {
-    const { path, end: offset } = section as NonNullable<typeof section>;
+    const { path, end: offset } = section as Section;
     return [
       { offset, query: `Print Assumptions ${[build.library, ...modules, ...path, name].join('.')}` },
       { offset, query: { tactic: HARMLESS } },

@@ -80,6 +80,7 @@ export function examineRocq(
         found.findings.push(blocking(rule, `${declaration.name} ${message}`, spec.path, declaration.line));
       if (proof) found.assumptions.push(...assumptionsOf(proof).map(({ name, detail }) => `${name} : ${detail}`));
     }
+    found.doubts = found.statements.flatMap(doubtAbout);
     found.assumptions = [...new Set(found.assumptions)];
     if (found.findings.length === 0) found.proved = true;
   });
@@ -93,6 +94,13 @@ function objection({ kind, name, detail }: Assumption, proof: string, allowed: r
   return [
     ['assumption', `rests on the ${what} ${name} (${clip(detail, 200)}), which is not in the policy's formal.axioms.`],
   ];
+}
+
+/** No program can tell every empty statement, but these two are plain to see, once notations are out of the way. */
+function doubtAbout({ name, meaning = '' }: Statement): string[] {
+  const [statement = ''] = meaning.split('\n');
+  if (/[,=:] True( : Prop)?$/.test(statement)) return [`${name} concludes only True.`];
+  return /[,=:] forall [^,]*: False[),]/.test(statement) ? [`${name} has False as a premise.`] : [];
 }
 
 function statementOf({ modules, name, tag, line, text }: Declaration): Statement {

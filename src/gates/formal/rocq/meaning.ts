@@ -33,7 +33,7 @@ export async function meaningsOf(build: Build, pins: readonly Pin[]): Promise<st
 
   const queries = pins.map(({ declaration, part }) => {
     const name = fullName(build.library, declaration);
-    return part === 'body' ? `Print Term ${name}` : { tactic: `let T := type of @${name} in idtac T` };
+    return part === 'body' ? `Print Term ${name}` : `Check @${name}`;
   });
   const statements = (await build.ask('print the statements', queries)).map(tidy);
   const roots = statements.map((statement, index) => namesIn([statement, ...(pins[index]?.axioms ?? [])].join(' ')));

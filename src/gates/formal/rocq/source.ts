@@ -1,12 +1,19 @@
 /** Finds the tags and declarations in a `.v` file. What a declaration proves is for the kernel to say. */
 import { lineCounter, type Tag, tagIn } from '../tags.ts';
 
+export interface Section {
+  /** Its own name, after those of the sections around it. */
+  path: string[];
+  /** The offset of its `End`. */
+  end: number;
+}
+
 export interface Declaration {
   name: string;
   /** The modules around it, outermost first. */
   modules: string[];
-  /** The innermost section around it: the sections' names, and the offset of its `End`. */
-  section?: { path: string[]; end: number };
+  /** The innermost section around it. */
+  section?: Section;
   line: number;
   text: string;
   tag?: Tag;
@@ -34,42 +41,46 @@ const OPENING = new RegExp(
   String.raw`^(Section|Module)\s+(?:(?:Type|Import|Export)\b\s*(?:-?\([^)]*\)\s*)?)?(${NAME})`,
   'u',
 );
+const CONSTRAINT = /\bwith (Definition|Module) \S+ ?:=/g;
+const STARTS_PROOF = /^(Goal|Next Obligation|Obligation \d|Instance|Let|CoFixpoint|Add (Parametric )?Morphism)\b/;
+/** `Proof term.` is a whole proof, with no `Qed`. */
+const ENDS_PROOF = /^(Qed|Defined|Admitted|Abort|Save|Proof(?! ?(\.$|(using|with|Mode)\b)))\b/;
+const OBSCURING = ['Load', 'Reset', 'Back', 'BackTo'];
 
 export function outlineOf(source: string): Outline {
   const outline: Outline = { declarations: [], looseTags: [], obscuring: [] };
   const lineAt = lineCounter(source);
   const modules: string[] = [];
-  const sections: NonNullable<Declaration['section']>[] = [];
+  const sections: Section[] = [];
+  /** Innermost last, since proofs can nest. Null for one with no name. */
+  const proofs: (Declaration | null)[] = [];
   let waiting: Tag | undefined;
-  let unfinished: Declaration | undefined;
 
   for (const { kind, text, offset } of piecesOf(source)) {
     const line = lineAt(offset);
     const tag = waiting;
     waiting = kind === 'comment' ? tagIn(text, line) : undefined;
-    const command = kind === 'comment' ? '' : text.replace(PREFIX, '').replace(ATTRIBUTES, '');
+    const command = kind === 'comment' ? '' : text.replace(PREFIX, '').replace(ATTRIBUTES, '').replace(/\s+/g, ' ');
     const name = DECLARATION.exec(command)?.[1];
     const [, opens, opened = ''] = OPENING.exec(command) ?? [];
     const keyword = /^\w+/.exec(command)?.[0] ?? '';
     if (tag && !name) outline.looseTags.push(tag);
 
     if (name) {
-      const written = command.replace(/\s+/g, ' ');
-      unfinished = { name, modules: [...modules], section: sections.at(-1), line, text: written, tag };
-      outline.declarations.push(unfinished);
-      if (hasBody(command)) unfinished = undefined;
+      const declaration = { name, modules: [...modules], section: sections.at(-1), line, text: command, tag };
+      outline.declarations.push(declaration);
+      if (!hasBody(command)) proofs.push(declaration);
+    } else if (STARTS_PROOF.test(command) && !hasBody(command)) proofs.push(null);
+    else if (ENDS_PROOF.test(command)) {
+      const proof = proofs.pop();
+      if (proof && keyword === 'Abort') proof.aborted = true;
     } else if (opens === 'Section') sections.push({ path: [...(sections.at(-1)?.path ?? []), opened], end: -1 });
-    else if (opens === 'Module' && !hasBody(command.replace(/\bwith\s+(Definition|Module)\s+\S+\s*:=/g, '')))
-      modules.push(opened);
+    else if (opens === 'Module' && !hasBody(command.replace(CONSTRAINT, ''))) modules.push(opened);
     else if (keyword === 'End') {
       const section = sections.pop();
       if (section) section.end = offset;
       else modules.pop();
-    } else if (['Qed', 'Defined', 'Admitted', 'Abort', 'Save', 'Goal'].includes(keyword)) {
-      if (unfinished && keyword === 'Abort') unfinished.aborted = true;
-      unfinished = undefined;
-    } else if (['Load', 'Reset', 'Back', 'BackTo'].includes(keyword))
-      outline.obscuring.push({ command: keyword, line });
+    } else if (OBSCURING.includes(keyword)) outline.obscuring.push({ command: keyword, line });
   }
   if (waiting) outline.looseTags.push(waiting);
   return outline;

@@ -1,0 +1,6 @@
+setup: [npm install]
+checks:
+  - npm run -s replay specs/rate-limit.itf.json
+gates: [formal]
+formal:
+  replay: npm run -s replay {trace}
