@@ -11,7 +11,12 @@ export async function draftFormal(
   { slug, downgrade, approved }: Omit<FormalOptions, 'downgrade'> & { downgrade?: string },
   asked: Asked,
 ): Promise<Draft> {
-  const options: FormalOptions = { slug, approved };
+  const options: FormalOptions = { slug };
+  if (approved !== undefined) {
+    options.approved = await (await session.checkout()).git.commitOf(approved);
+    if (!options.approved)
+      throw new Refusal(`--approved needs a commit, and there is none named ${oneLine(approved)}.`);
+  }
   if (downgrade !== undefined) {
     if (!slug)
       throw new Refusal('A downgrade is for one spec. Give its slug.', 'plimsoll formal SLUG --downgrade REASON');

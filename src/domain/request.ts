@@ -48,8 +48,8 @@ export interface FormalOptions {
   /** Default: every spec that has a decided triage brief. */
   slug?: string;
   downgrade?: Downgrade;
-  /** By slug, the statements that a person approved: the digest that a run gives in `detail.specs[].statements`. */
-  approved?: Record<string, string>;
+  /** A commit, or a snapshot of the working tree, whose statements a person approved. One that differs is a flag. */
+  approved?: string;
 }
 
 export interface Bypass {

@@ -44,7 +44,7 @@ export function formal(request: Request<FormalOptions>): Promise<Result> {
     const cases = plan.specs.map(
       (planned): Case => ({
         ...planned,
-        approved: options.approved?.[planned.spec.slug],
+        approved: options.approved,
         dossier: { spec: planned.spec, tier: null },
       }),
     );
@@ -58,7 +58,7 @@ export function formal(request: Request<FormalOptions>): Promise<Result> {
     Object.assign(run.result.detail, {
       tier: run.setback ? null : weakestTier(dossiers),
       route: conclusion.status === 'fail' ? 'implement' : null,
-      specs: dossiers.map(({ spec, tier, bound, statements }) => ({ ...spec, tier, bound, statements })),
+      specs: dossiers.map(({ spec, tier, bound }) => ({ ...spec, tier, bound })),
     });
     if (!run.setback) evidence.disclosures = dossiers.map(disclosureOf);
     const input = { dossiers, flags: run.result.flags, startedAt: String(run.result.startedAt) };

@@ -12,8 +12,6 @@ export interface Dossier {
   examined?: string;
   /** The digest of the driver's invocations. */
   replayed?: string;
-  /** The digest of its statements, as a later run takes them in `approved`. */
-  statements?: string;
   bound?: number;
   tier: EvidenceTier | null;
   downgrade?: Downgrade;

@@ -3,8 +3,8 @@ import { randomUUID } from 'node:crypto';
 import { parseDuration } from '../../domain/duration.ts';
 import { Fault } from '../../domain/errors.ts';
 import { touchedPaths } from '../../domain/files.ts';
-import type { Flag, Outcome } from '../../domain/result.ts';
-import { count, some } from '../../domain/text.ts';
+import { type Flag, type Outcome, uniqueFlags } from '../../domain/result.ts';
+import { count, short, some } from '../../domain/text.ts';
 import type { Workspace } from '../../domain/workspace.ts';
 import { remove } from '../../services/disk.ts';
 import { changesBetween, filesAt } from '../../services/git/trees.ts';
@@ -94,7 +94,6 @@ export async function examineSpec(context: Context, spec: Spec): Promise<Contrib
   const outcome = outcomeOf(examined);
   const adds = {
     examined: await artifacts.put(JSON.stringify(examined)),
-    statements: await artifacts.put(JSON.stringify(examined.statements)),
     bound: examined.bound,
     tier: tierOf(examined),
   };
@@ -118,45 +117,46 @@ export async function replayTraces(
   };
 }
 
+/** With the base's, and with those of the commit that holds the approved spec, if there is one. */
 export async function compareStatements(
   context: Context,
   { spec, examined, approved }: { spec: Spec; examined: string; approved?: string },
 ): Promise<Outcome> {
+  const { git, subject, masker } = context;
   const { statements } = await readExamined(context, examined);
-  const agreed = approved ? (JSON.parse(await context.artifacts.get(approved)) as Statement[]) : [];
-  const flags = changedStatements(spec, 'the approved spec', agreed, statements);
-  try {
-    flags.push(...changedStatements(spec, 'the base', await statementsOnBase(context, spec), statements));
-  } catch (error) {
-    // A base that hangs its checker must not block the branch that repairs it.
-    if (!(error instanceof Fault)) throw error;
-    const message = `The statements of ${spec.path} could not be compared with the base's: ${await context.masker.text(error.message)}`;
-    flags.push(flag('statement-changed', message, spec.path, context.subject.commit));
-  }
-  return {
-    status: 'pass',
-    reason: flags.length > 0 ? `${count(flags.length, 'change')} to look at` : 'no earlier statement changed',
-    flags,
+  const changesSince = async (commit: string, source: string): Promise<Flag[]> => {
+    try {
+      return changedStatements(spec, source, await statementsAt(context, spec, commit), statements);
+    } catch (error) {
+      // A base that hangs its checker must not block the branch that repairs it.
+      if (!(error instanceof Fault)) throw error;
+      const message = `The statements of ${spec.path} could not be compared with ${source}: ${await masker.text(error.message)}`;
+      return [flag('statement-changed', message, spec.path, source, subject.commit)];
+    }
   };
+  const isNew = (await filesAt(git, subject.mergeBase).read(spec.path)) === undefined;
+  const flags = uniqueFlags([
+    ...(isNew ? [] : await changesSince(subject.mergeBase, 'the base')),
+    ...(approved ? await changesSince(approved, 'the approved spec') : []),
+  ]);
+  const reason = flags.length > 0 ? `${count(flags.length, 'change')} to look at` : 'no earlier statement changed';
+  return { status: 'pass', reason, flags };
 }
 
 export async function readExamined({ artifacts }: Context, digest: string): Promise<Examined> {
   return JSON.parse(await artifacts.get(digest)) as Examined;
 }
 
-/** None where the base has no such spec, or the branch touches no source of one. */
-async function statementsOnBase(context: Context, spec: Spec): Promise<Statement[]> {
+/** None if no source of a spec has changed since, for then none can differ. */
+async function statementsAt(context: Context, spec: Spec, commit: string): Promise<Statement[]> {
   const { git, subject } = context;
-  const base = filesAt(git, subject.mergeBase);
-  const touched = touchedPaths(await changesBetween(git, subject.mergeBase, subject.commit));
-  if (
-    !touched.some((path) => /\.(v|qnt)$|_(Coq|Rocq)Project$/.test(path)) ||
-    (await base.read(spec.path)) === undefined
-  )
-    return [];
+  const files = filesAt(git, commit);
+  if ((await files.read(spec.path)) === undefined) throw new Fault(`${short(commit)} has no such file.`);
+  const touched = touchedPaths(await changesBetween(git, commit, subject.commit));
+  if (!touched.some((path) => /\.(v|qnt)$|_(Coq|Rocq)Project$/.test(path))) return [];
   const checker = await checkerFor(context, spec);
-  if (!checker) throw new Fault('the checker is no longer installed');
-  return masked(context, (await onBench(context, (bench) => checker.read(bench, base, spec))).statements);
+  if (!checker) throw new Fault('the checker is no longer installed.');
+  return masked(context, (await onBench(context, (bench) => checker.read(bench, files, spec))).statements);
 }
 
 async function doubtsAbout({ git, subject, policy }: Context, spec: Spec, examined: Examined): Promise<Flag[]> {

@@ -18,7 +18,8 @@ export function invariantsOf(model: Model, tagged: readonly Tagged[]): Invariant
   const named = tagged.map((one): Invariant => {
     const definition = definitionsIn(one.module).find(({ name }) => name === one.name);
     const name = model.nameInMain(one.module, one.name);
-    const defect = (why: string): Defect => new Defect('loose-tag', `${one.name} has a tag, but ${why}.`, { file: spec.path, line: one.line });
+    const defect = (why: string): Defect =>
+      new Defect('loose-tag', `${one.name} has a tag, but ${why}.`, { file: spec.path, line: one.line });
     if (!definition || !name) throw defect(`is no top-level val that the main module, ${main.name}, can see`);
     const type = program.types[definition.id]?.type;
     if (type && resolveType(program, type).kind !== 'bool') throw defect('is not true or false');
