@@ -1,5 +1,5 @@
 /** The kinds of value that every section of a policy is made of. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { DURATION_HINT, parseDuration } from '../domain/duration.ts';
 
 /** A longer delay overflows Node's timers, which then fire at once. */

@@ -73,3 +73,34 @@ test('over any history, a commit is cleared just when a step-by-step reading of 
   fc.assert(property, { seed: 1, numRuns: 3000 });
   expect([...seen].sort()).toEqual(['cleared', 'failed', 'flagged', 'judging', 'stale', 'unjudged']);
 });
+
+const formal = (part: string | undefined, status: Verdict['status'] = 'pass') =>
+  verdict(`formal-${part}-${status}`, { gate: 'formal', status, scope: { part, command: `again ${part}` } });
+
+test('a verdict with a scope counts although nothing requires its gate, unless it was withdrawn', () => {
+  expect(ask([formal('a'), verdict('v')])).toMatchObject({ verdicts: [{ gate: 'verify' }, { gate: 'formal' }] });
+  expect(ask([formal('a', 'fail'), verdict('v')])).toMatchObject({ state: 'failed', next: 'again a' });
+  expect(ask([formal('a'), { kind: 'withdrawn', run: 'formal-a-pass' }, verdict('v')])).toMatchObject({
+    verdicts: [{ gate: 'verify' }],
+  });
+  expect(ask([formal('a'), formal('b', 'fail')], { waived: ['verify'] })).toMatchObject({
+    verdicts: [{ run: 'formal-a-pass' }],
+  });
+});
+
+test('a part is cleared by its own newest verdict or the whole gate, and never clears another part or the whole', () => {
+  const runs = fc.array(fc.tuple(fc.constantFrom('a', 'b', undefined), fc.constantFrom('pass', 'fail', 'error')));
+  fc.assert(
+    fc.property(runs, fc.boolean(), (history, required) => {
+      const parts = [...history.map(([part]) => part), ...(required ? [undefined] : [])];
+      const passes = (part?: string) =>
+        history.findLast(([other]) => other === part || other === undefined)?.[1] === 'pass';
+      const record = [
+        ...history.map(([part, status]) => formal(part, status)),
+        verdict('v', { gates: required ? ['formal'] : [] }),
+      ];
+      expect(ask(record).state === 'cleared').toBe(parts.every(passes));
+    }),
+    { seed: 7, numRuns: 500 },
+  );
+});

@@ -12,7 +12,7 @@ const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 const QUINT = here('../tools/node_modules/.bin/quint');
 const BASICS = ['bash', 'sh', 'git', 'env', 'cat', 'sleep', 'ps', 'pkill'];
 
-export type Tool = 'coq' | 'quint' | 'model-checker';
+export type Tool = 'coq' | 'rocq' | 'quint' | 'model-checker';
 
 export interface Case {
   name: string;
@@ -40,6 +40,12 @@ export async function toolbox(context: Parameters<typeof need>[0], dir: string, 
   if (tools.includes('coq')) {
     const folder = dirname(need(context, findProgram('coqc'), 'Coq'));
     for (const name of ['coqc', 'coqchk', 'coqdep']) await link(join(folder, name), name);
+  }
+  if (tools.includes('rocq')) {
+    // Rocq 9's names for Coq 8's programs.
+    const folder = shellWord(dirname(need(context, findProgram('coqc'), 'Coq')));
+    const subcommands = 'case $1 in compile) tool=coqc;; check) tool=coqchk;; dep) tool=coqdep;; *) exit 2;; esac';
+    await new Repo(dir).write({ 'bin/rocq': `#!/bin/sh\n${subcommands}\nshift\nexec ${folder}/$tool "$@"\n` });
   }
   if (tools.includes('quint'))
     await link(need(context, existsSync(QUINT) && QUINT, 'Quint, from `npm ci --prefix test/tools`'), 'quint');

@@ -197,14 +197,14 @@ test('under gates, verify checks every decided spec; one spec never answers for 
 }) => {
   const cli = await having(skip, { plimsoll, out }, 'coq');
   const other = { 'specs/r.v': ADMITTED['specs/q.v'], ...brief('r', 'rocq') };
-  await repo.begin({ ...CHECKS, gates: ['formal'] }, { base: PROVED, head: { 'specs/q.v': spec('1 <= 9'), ...other } });
+  await repo.begin({ ...CHECKS, gates: ['formal'] }, { base: PROVED, head: { 'specs/q.v': spec('1 <= 3'), ...other } });
   const verified = await cli('verify');
   expect(verified).toMatchObject({
     status: 'fail',
     detail: { formal: { tier: null, specs: [{ tier: 'E0p' }, { tier: null }] } },
   });
   expect(verified.flags).toMatchObject([
-    { kind: 'statement-changed', message: expect.stringMatching(/Before: .*1 <= 2.*Now: .*1 <= 9/) },
+    { kind: 'statement-changed', message: expect.stringMatching(/Before: .*1 <= 2.*Now: .*1 <= 3/) },
   ]);
 
   await cli('formal', 'r', '--downgrade', 'later');
@@ -229,7 +229,7 @@ test('a statement that differs from the approved one is a flag, although the bas
 }) => {
   const cli = await having(skip, { plimsoll, out }, 'coq');
   const approved = await repo.begin(undefined, { head: ADMITTED });
-  await repo.commit({ 'specs/q.v': spec('1 <= 9') });
+  await repo.commit({ 'specs/q.v': spec('1 <= 3') });
   expect((await cli('formal', 'q', '--approved', approved)).flags).toMatchObject([
     { message: expect.stringMatching(/the approved spec. Before: .*1 <= 2/) },
   ]);

@@ -66,8 +66,8 @@ export function frictionLine({ date, spec, run, tier, versions, setback, downgra
   });
 }
 
-function checkerResult({ versions, builtBy, invocations, bound, setback, downgrade }: FormalReport): string {
-  const outcome = setback?.status.toUpperCase() ?? (downgrade ? 'DOWNGRADED' : 'PASS');
+function checkerResult({ versions, builtBy, invocations, bound, setback, downgrade, tier }: FormalReport): string {
+  const outcome = setback?.status.toUpperCase() ?? (downgrade ? 'DOWNGRADED' : tier ? 'PASS' : 'INCOMPLETE');
   const rows = invocations.map(({ command, exitCode, purpose }) => [
     inlineCode(command),
     String(exitCode ?? 'none'),

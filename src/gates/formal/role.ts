@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { prose } from '../../agents/anchors.ts';
 import type { Role } from '../../agents/role.ts';
 import instructions from './prompt.md';

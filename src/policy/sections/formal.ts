@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { duration, insidePath, listOf, text } from '../values.ts';
 
 export const formalSchema = z

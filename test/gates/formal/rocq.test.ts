@@ -133,8 +133,33 @@ test('honest work in modules and sections earns E0p, whatever else is unfinished
   ]);
 });
 
-test("the scaffold's starter spec earns E0p", async (context) => {
-  expect(await rocq(context, String(scaffoldFiles('rocq')['specs/formal-starter.v']))).toMatchObject({ tier: 'E0p' });
+test("the scaffold's starter spec earns E0p, also where the only program is rocq", async (context) => {
+  const head = { ...scaffoldFiles('rocq'), ...brief('formal-starter', 'rocq') };
+  expect(await judged(context, { slug: 'formal-starter', needs: ['rocq'], head })).toMatchObject({ tier: 'E0p' });
+});
+
+test('a spec that uses libraries, classes, obligations and sealed modules earns E0p', async (context) => {
+  const source = `Require Import ZArith Lia List String Program. Import ListNotations. Open Scope Z_scope.
+    Set Primitive Projections.
+    Record account := { owner : string; balance : Z }.
+    Class Sized (A : Type) := { size : A -> Z }.
+    #[export] Instance sized : Sized account := { size := balance }.
+    Module Type LIMIT. Parameter limit : Z. Axiom positive : 0 < limit. End LIMIT.
+    Module Limit : LIMIT. Definition hidden := 5000. Definition limit := hidden. Lemma positive : 0 < limit. easy. Qed. End Limit.
+    Module Twice (L : LIMIT). Definition twice := 2 * L.limit. End Twice.
+    Module T := Twice Limit.
+    Program Definition one : { n : Z | 0 < n } := 1. Next Obligation. lia. Qed.
+    Fixpoint total (l : list account) : Z := match l with [] => 0 | a :: rest => size a + total rest end.
+    Section Sums. Context {A : Type} \`{Sized A}. Let double (a : A) := 2 * size a.
+      (* US-1: Doubling is even. *)
+      Theorem even : forall a, double a mod 2 = 0.
+      Proof using. intros. unfold double. rewrite Z.mul_comm. apply Z_mod_mult. Qed.
+    End Sums.
+    (* US-2: Some room is left. *)
+    Theorem room : let a := {| owner := "a. (* b"; balance := proj1_sig one |} in total [a] < T.twice.
+    Proof. pose proof Limit.positive. intro a. change (total [a]) with 1. unfold T.twice. lia. Qed.`;
+  const found = await rocq(context, source);
+  expect(found, found.reason).toMatchObject({ tier: 'E0p', assumptions: [], doubts: [] });
 });
 
 test('an empty statement is doubted', async (context) => {
