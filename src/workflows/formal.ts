@@ -1,14 +1,13 @@
 import { workflowInfo } from '@temporalio/workflow';
 import { Fault, Refusal } from '../domain/errors.ts';
 import type { Downgrade, FormalOptions, Request } from '../domain/request.ts';
-import type { Conclusion, Result, Step } from '../domain/result.ts';
-import { worstStep } from '../domain/result.ts';
+import { type Conclusion, type Result, worstStep } from '../domain/result.ts';
 import { baseOption } from '../domain/subject.ts';
 import type { Workspace } from '../domain/workspace.ts';
 import { type Dossier, disclosureOf, weakestTier } from '../gates/formal/dossier.ts';
 import type { PlannedSpec } from '../gates/formal/plan.ts';
 import { type Missing, missingQuestion } from '../gates/formal/questions.ts';
-import { DOWNGRADE_KEY } from '../gates/formal/spec.ts';
+import { APPROVED_KEY, DOWNGRADE_KEY } from '../gates/formal/spec.ts';
 import type { Contribution } from '../gates/formal/steps.ts';
 import { consult } from './shared/agents.ts';
 import { conduct } from './shared/conduct.ts';
@@ -22,7 +21,6 @@ const MOST_RETRIES = 20;
 
 /** One spec on its way through the gate. */
 interface Case extends PlannedSpec {
-  approved?: string;
   dossier: Dossier;
   missing?: Missing;
 }
@@ -41,13 +39,7 @@ export function formal(request: Request<FormalOptions>): Promise<Result> {
     evidence.scope = { part: options.slug, command: commandFor(run, options.slug) };
     run.learn(plan);
 
-    const cases = plan.specs.map(
-      (planned): Case => ({
-        ...planned,
-        approved: options.approved,
-        dossier: { spec: planned.spec, tier: null },
-      }),
-    );
+    const cases = plan.specs.map((planned): Case => ({ ...planned, dossier: { spec: planned.spec, tier: null } }));
     for (const one of cases)
       await recordingSetback(run, one, () => (one.downgrade ? downgrade(run, one, one.downgrade) : check(run, one)));
     // Nobody is asked to install anything for a commit that has failed already.
@@ -72,45 +64,50 @@ async function check(run: Run, one: Case): Promise<void> {
   const { spec, provider, dossier, approved } = one;
   const since = run.result.steps.length;
   const going = (): boolean => !worstStep(run.result.steps.slice(since));
-  const step = async (
-    name: string,
-    work: (slot: Slot) => Promise<Contribution>,
-    kind: Step['kind'] = 'action',
-  ): Promise<Contribution> => {
-    const slot = run.plan(kind, `${spec.slug} ${name}`);
-    const outcome: Contribution = await run.perform(slot, () => work(slot));
-    if (outcome.status === 'fail' && !outcome.log) slot.step.next = commandFor(run, spec.slug);
-    Object.assign(dossier, outcome.adds);
-    one.missing ??= outcome.missing;
-    return outcome;
-  };
 
   const replies: string[] = [];
-  if (provider.kind === 'skill') await step('skill', (slot) => readSkill(run, slot, one, replies), 'review');
+  if (provider.kind === 'skill') {
+    const slot = run.plan('review', `${spec.slug} skill`);
+    await run.perform(slot, () => readSkill(run, slot, one, replies));
+  }
   const builds = provider.kind === 'policy' || replies.length > 0;
 
   const buildAndCheck = async (workspace?: Workspace): Promise<void> => {
-    if (builds && workspace)
-      await step(
-        'build',
-        ({ index, step }) => run.act('buildSpec', { spec, provider, replies, step: index, workspace }, step.name),
-        'check',
-      );
+    if (builds && workspace) {
+      const slot = run.plan('check', `${spec.slug} build`);
+      const input = { spec, provider, replies, step: slot.index, workspace };
+      await contribute(run, one, slot, (name) => run.act('buildSpec', input, name));
+    }
     if (!going()) return;
-    const { replayDue } = await step('checker', ({ step }) => run.act('examineSpec', spec, step.name));
-    const { examined } = dossier;
-    if (replayDue && examined && workspace)
-      await step(
-        'replay',
-        ({ index, step }) => run.act('replayTraces', { examined, step: index, workspace }, step.name),
-        'check',
-      );
+    const checker = run.plan('action', `${spec.slug} checker`);
+    const { replayDue } = await contribute(run, one, checker, (name) => run.act('examineSpec', spec, name));
+    if (replayDue && dossier.examined && workspace) {
+      const slot = run.plan('check', `${spec.slug} replay`);
+      const input = { examined: dossier.examined, step: slot.index, workspace };
+      await contribute(run, one, slot, (name) => run.act('replayTraces', input, name));
+    }
   };
   if (going()) await (builds || one.replays ? inWorkspace(run, {}, buildAndCheck) : buildAndCheck());
 
   const { examined } = dossier;
-  if (going() && examined)
-    await step('statements', ({ step }) => run.act('compareStatements', { spec, examined, approved }, step.name));
+  if (!going() || !examined) return;
+  const key = approved && `${APPROVED_KEY} ${spec.slug} ${approved} ${run.job.subject.mergeBase}`;
+  const slot = run.plan('action', `${spec.slug} statements`, { key });
+  await contribute(run, one, slot, (name) => run.act('compareStatements', { spec, examined, approved }, name));
+}
+
+/** Performs a step, and files what it learned. */
+async function contribute(
+  run: Run,
+  one: Case,
+  slot: Slot,
+  work: (name: string) => Promise<Contribution>,
+): Promise<Contribution> {
+  const outcome: Contribution = await run.perform(slot, () => work(slot.step.name));
+  if (outcome.status === 'fail' && !outcome.log) slot.step.next = commandFor(run, one.spec.slug);
+  Object.assign(one.dossier, outcome.adds);
+  one.missing ??= outcome.missing;
+  return outcome;
 }
 
 /** With no agent nothing is lost by going on: the skill only prepares, and Plimsoll builds the spec in any case. */

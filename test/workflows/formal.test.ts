@@ -230,9 +230,9 @@ test('a statement that differs from the approved one is a flag, although the bas
   const cli = await having(skip, { plimsoll, out }, 'coq');
   const approved = await repo.begin(undefined, { head: ADMITTED });
   await repo.commit({ 'specs/q.v': spec('1 <= 3') });
-  expect((await cli('formal', 'q', '--approved', approved)).flags).toMatchObject([
-    { message: expect.stringMatching(/the approved spec. Before: .*1 <= 2/) },
-  ]);
+  const { flags } = await cli('formal', 'q', '--approved', approved);
+  expect(flags).toMatchObject([{ message: expect.stringMatching(/the approved spec. Before: .*1 <= 2/) }]);
+  expect((await cli('formal')).flags).toEqual(flags);
 });
 
 test('doctor warns of a formal skill that lacks its tag', async ({ repo, plimsoll }) => {

@@ -1,5 +1,5 @@
 import { Refusal } from '../../domain/errors.ts';
-import { verdictsIn } from '../../domain/record.ts';
+import { type Entry, verdictsIn } from '../../domain/record.ts';
 import type { Downgrade, FormalOptions } from '../../domain/request.ts';
 import type { Flag } from '../../domain/result.ts';
 import { short, some } from '../../domain/text.ts';
@@ -10,7 +10,7 @@ import { recordOf } from '../clearance.ts';
 import type { Context } from '../context.ts';
 import { flag } from '../flags.ts';
 import { type Provider, skillsIn } from './provider.ts';
-import { type Backend, DOWNGRADE_KEY, type Spec, specOf } from './spec.ts';
+import { APPROVED_KEY, type Backend, DOWNGRADE_KEY, type Spec, specOf } from './spec.ts';
 import { briefedSlugs, briefPath, decidedSpec, requireSlug, slugsIn, triageOf } from './triage.ts';
 
 const MOST_SPECS = 50;
@@ -21,6 +21,8 @@ export interface PlannedSpec {
   /** Whether a driver may have to run. */
   replays: boolean;
   downgrade?: Downgrade;
+  /** The commit that holds its approved statements. */
+  approved?: string;
 }
 
 export interface FormalPlan {
@@ -30,11 +32,12 @@ export interface FormalPlan {
 }
 
 /** With no slug: every spec whose brief is decided, and every one that was downgraded for this commit. */
-export async function planFormal(context: Context, { slug, downgrade }: FormalOptions): Promise<FormalPlan> {
+export async function planFormal(context: Context, { slug, downgrade, approved }: FormalOptions): Promise<FormalPlan> {
   const { git, subject, policy } = context;
   const files = filesAt(git, subject.commit);
   const found = slug === undefined ? await slugsIn(files) : { all: [], decided: [requireSlug(slug)] };
-  const downgrades = slug === undefined ? await downgradesOnRecord(context) : new Map([[slug, downgrade]]);
+  const record = await recordOf(context, subject.commit);
+  const downgrades = slug === undefined ? downgradesIn(record) : new Map([[slug, downgrade]]);
   const slugs = [...new Set([...found.decided, ...downgrades.keys()])];
   if (slugs.length > MOST_SPECS)
     throw new Refusal(`There are ${slugs.length} specs, and one run checks at most ${MOST_SPECS}.`);
@@ -44,7 +47,8 @@ export async function planFormal(context: Context, { slug, downgrade }: FormalOp
       const downgrade = downgrades.get(name);
       const spec = downgrade ? await specToDowngrade(context, name) : await decidedSpec(files, name);
       const replays = spec.backend === 'quint' && policy.formal.replay !== undefined;
-      return { spec, provider: await providerFor(context, spec.backend), replays, downgrade };
+      const provider = await providerFor(context, spec.backend);
+      return { spec, provider, replays, downgrade, approved: approved ?? approvedIn(record, name) };
     }),
   );
   const unchecked = found.all.filter((name) => !slugs.includes(name));
@@ -80,8 +84,7 @@ async function specToDowngrade({ git, subject }: Context, slug: string): Promise
 }
 
 /** The specs whose newest run of their own, at this commit, was a downgrade. */
-async function downgradesOnRecord(context: Context): Promise<Map<string, Downgrade | undefined>> {
-  const record = await recordOf(context, context.subject.commit);
+function downgradesIn(record: readonly Entry[]): Map<string, Downgrade | undefined> {
   const withdrawn = new Set(record.flatMap((entry) => (entry.kind === 'withdrawn' ? entry.run : [])));
   const downgrades = new Map<string, Downgrade>();
   for (const { gate, scope, steps, run } of verdictsIn(record)) {
@@ -91,6 +94,13 @@ async function downgradesOnRecord(context: Context): Promise<Map<string, Downgra
     else downgrades.delete(scope.part);
   }
   return downgrades;
+}
+
+/** A later run at the same commit takes the place of an earlier one, and must not drop its flags by knowing less. */
+function approvedIn(record: readonly Entry[], slug: string): string | undefined {
+  const steps = verdictsIn(record).flatMap((verdict) => verdict.steps);
+  const compared = steps.findLast(({ key, outcome }) => key.startsWith(`${APPROVED_KEY} ${slug} `) && outcome.detail);
+  return compared?.outcome.detail?.approved as string | undefined;
 }
 
 /** Anyone can type `--downgrade`. Where the policy requires the gate, a person must accept that before it ships. */

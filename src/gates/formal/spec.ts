@@ -10,7 +10,8 @@ export type Backend = keyof typeof BACKENDS;
 
 export type EvidenceTier = 'E0p' | 'E0m' | 'E0m-abstract' | 'E1';
 
-/** With the slug, the key of a downgrade's step in the commit's record. */
+/** How the keys of two steps start, by which a later run finds them in the commit's record. The slug comes next. */
+export const APPROVED_KEY = 'formal approved';
 export const DOWNGRADE_KEY = 'formal downgrade';
 
 export interface Spec {

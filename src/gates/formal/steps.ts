@@ -140,7 +140,7 @@ export async function compareStatements(
     ...(approved ? await changesSince(approved, 'the approved spec') : []),
   ]);
   const reason = flags.length > 0 ? `${count(flags.length, 'change')} to look at` : 'no earlier statement changed';
-  return { status: 'pass', reason, flags };
+  return { status: 'pass', reason, flags, detail: approved ? { approved } : {} };
 }
 
 export async function readExamined({ artifacts }: Context, digest: string): Promise<Examined> {

@@ -66,7 +66,7 @@ describe('no tier for', () => {
     ],
     [
       'an abandoned theorem whose name is used again',
-      `Set Nested Proofs Allowed. Module M. Lemma t : True. auto. Qed. End M. ${TAG} Theorem t : 2 = 3. Lemma inner : True. auto. Qed. Time Abort. Include M.`,
+      `Module M. Lemma t : True. auto. Qed. End M. ${TAG} Theorem t : 2 = 3. Time Abort. Include M.`,
       't leaves no constant',
     ],
     [
