@@ -74,7 +74,7 @@ async function load(
   const invariants = invariantsOf(model, tagged);
   found.statements = invariants.map(({ readsState: _, ...statement }) => statement);
   if (invariants.length > 0) return { model, invariants };
-  const message = `${spec.path} has no invariant to check. Put a comment such as // US-1: … before a val.`;
+  const message = 'It has no invariant to check. Put a comment such as // US-1: … before a val.';
   throw new Defect('no-proposition', message, { file: spec.path });
 }
 

@@ -44,7 +44,8 @@ export function examineRocq(
     );
     const build = await Build.of(bench, tools, files, spec);
     if (found.statements.length === 0) {
-      const message = `${spec.path} has no proposition with a story tag, so it proves nothing. Put a comment such as (* US-1: … *) before each theorem.`;
+      const message =
+        'It has no proposition with a story tag, so it proves nothing. Put a comment such as (* US-1: … *) before each theorem.';
       throw new Defect('no-proposition', message, { file: spec.path });
     }
     await build.recheck();
