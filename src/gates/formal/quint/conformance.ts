@@ -25,7 +25,7 @@ export async function isAllowed(
 ): Promise<boolean> {
   const { length } = trace.states;
   const search = (from: number, tries: number): Search => ({
-    purpose: `follow ${path} through the spec`,
+    purpose: `follow ${path} through the spec; exit 1 means that its end was reached`,
     invariants: ['plimsoll_unfinished'],
     steps: 2 * tries,
     variant: { definitions: follower(trace.states, variables, from), init: 'plimsoll_init', step: 'plimsoll_step' },
