@@ -35,7 +35,10 @@ export async function meaningsOf(build: Build, pins: readonly Pin[]): Promise<st
     const name = fullName(build.library, declaration);
     return part === 'body' ? `Print Term ${name}` : `Check @${name}`;
   });
-  const statements = (await build.ask('print the statements', queries)).map(tidy);
+  // A theorem's own name loses its prefix, or its proof would be printed as one of the definitions.
+  const statements = (await build.ask('print the statements', queries)).map((answer) =>
+    tidy(answer).replace(/^\S*\./, ''),
+  );
   const roots = statements.map((statement, index) => namesIn([statement, ...(pins[index]?.axioms ?? [])].join(' ')));
 
   const definitions = new Map<string, string>();
