@@ -1,5 +1,6 @@
 import type { Role } from '../agents/role.ts';
 import type { RoleName } from '../domain/gates.ts';
+import { adherence } from './adherence/rules/role.ts';
 import { builder } from './formal/role.ts';
 import { challenger, security } from './security/roles.ts';
 import { adversary } from './verify/adversary/role.ts';
@@ -13,5 +14,6 @@ export const roles: Record<RoleName, Role> = {
   migration,
   security,
   challenger,
+  adherence,
   builder,
 };

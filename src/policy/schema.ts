@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { TRANSPORTS } from '../domain/agent.ts';
 import { ROLES, type RoleName } from '../domain/gates.ts';
 import { TIERS } from '../domain/tier.ts';
+import { adherenceSection } from './sections/adherence.ts';
 import { formalSchema } from './sections/formal.ts';
 import { duration, insidePath, listOf, text } from './values.ts';
 
@@ -126,6 +127,7 @@ export const policySchema = z.strictObject({
       workspace: text.optional().describe("Nothing is written to another workspace's issue."),
     })
     .default({}),
+  adherence: adherenceSection,
   qa: z.boolean().default(false).describe('Review every branch against its acceptance criteria.'),
   migrations: z
     .strictObject({

@@ -1,4 +1,5 @@
-import type { Command } from '../command.ts';
+import type { Command, LocalCommand } from '../command.ts';
+import { adherence } from './adherence.ts';
 import { answer } from './answer.ts';
 import { cancel } from './cancel.ts';
 import { check } from './check.ts';
@@ -9,6 +10,7 @@ import { formal } from './formal.ts';
 import { init } from './init.ts';
 import { logs } from './logs.ts';
 import { ready } from './ready.ts';
+import { refs } from './refs.ts';
 import { resume } from './resume.ts';
 import { runs } from './runs.ts';
 import { security } from './security.ts';
@@ -18,9 +20,9 @@ import { ui } from './ui.ts';
 import { verify } from './verify.ts';
 
 /** In the order and groups of `--help`. */
-export const COMMANDS: Record<string, Command[]> = {
+export const COMMANDS: Record<string, (Command | LocalCommand)[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Other gates:': [security, formal],
+  'Other gates:': [adherence, security, formal, refs],
   'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
   'Setting up:': [init, doctor, engine],
 };

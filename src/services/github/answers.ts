@@ -25,6 +25,8 @@ export const statusAnswer = z.object({ state: z.string() });
 
 export const statusesAnswer = z.array(statusAnswer.extend({ context: z.string(), description: z.string().nullish() }));
 
+export const labelsAnswer = z.array(z.object({ name: z.string() }));
+
 export const issueAnswer = z.object({
   title: z.string(),
   body,
@@ -32,3 +34,4 @@ export const issueAnswer = z.object({
   html_url: z.string(),
   pull_request: z.unknown().optional(),
 });
+export type IssueAnswer = z.infer<typeof issueAnswer>;
