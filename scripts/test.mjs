@@ -13,6 +13,15 @@ if (isStale('test/tools/node_modules/.package-lock.json', ['test/tools/package-l
     console.error('That failed, so their tests will skip.');
 }
 
+// Only root can. For anyone else the tests that need Coq skip, and say so.
+const has = (program) => attempt('sh', ['-c', `command -v ${program}`], { stdio: 'ignore' });
+if (!has('coqc') && has('apt-get') && process.getuid() === 0) {
+  console.error('Installing Coq.');
+  const install =
+    'apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends coq';
+  if (!attempt('sh', ['-c', install])) console.error('That failed, so its tests will skip.');
+}
+
 // The product finds or installs the Temporal CLI, as it does for a user. The tests, in their scratch homes, are told where.
 const home = mkdtempSync(join(tmpdir(), 'plimsoll-setup-'));
 const plimsoll = (...args) => {

@@ -4,14 +4,16 @@ import type { Outcome, Step } from '../domain/result.ts';
 import { simpleCommands } from '../domain/shell.ts';
 import { count, some } from '../domain/text.ts';
 import { versionOf } from '../engine/database.ts';
-import { findOnPath } from '../engine/programs.ts';
+import { untaggedSkills } from '../gates/formal/provider.ts';
 import { castFor, userAgents } from '../policy/casting.ts';
 import type { Policy } from '../policy/policy.ts';
 import { usable } from '../policy/sources.ts';
 import { findTrunk } from '../policy/trunk.ts';
 import { Refs } from '../services/git/refs.ts';
+import { workingFiles } from '../services/git/trees.ts';
 import { gitHubRepoOf } from '../services/github/repo.ts';
 import { capture } from '../services/process/capture.ts';
+import { findOnPath } from '../services/process/programs.ts';
 import type { Session } from './session.ts';
 
 /** `git cat-file --batch -z` came with this version. */
@@ -57,6 +59,7 @@ export async function diagnose(session: Session): Promise<Diagnosis> {
     return `${found.source.file} ${where}, with ${count(policy.checks.length, 'check')}`;
   });
   if (policy) await probe('commands', () => commands(session, policy as Policy));
+  if (git) diagnosis.notes.push(...(await untaggedSkills(workingFiles(git))));
   await probe('agents', () => agents(session, policy));
   if (git) await probe('GitHub', () => gitHub(session));
   return diagnosis;

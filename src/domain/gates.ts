@@ -1,5 +1,5 @@
 /** The gates that a policy can list under `gates`. `verify` runs each as a child, and `ship` requires it. */
-export const POLICY_GATES: readonly string[] = ['adherence', 'claims', 'review', 'security'];
+export const POLICY_GATES: readonly string[] = ['adherence', 'claims', 'formal', 'review', 'security'];
 
 /** The roles that a policy can give an agent, each with the role whose agent it gets otherwise. */
 export const ROLES = {
@@ -12,6 +12,7 @@ export const ROLES = {
   lens: 'default',
   refuter: 'lens',
   claims: 'default',
+  builder: 'default',
 } as const;
 
 export type RoleName = keyof typeof ROLES;

@@ -1,4 +1,5 @@
 import type { AgentCall, TransportName } from './agent.ts';
+import type { Via } from './hold.ts';
 import type { Subject } from './subject.ts';
 import type { Tier } from './tier.ts';
 
@@ -44,6 +45,21 @@ export interface ClaimsOptions {
   withoutAgent?: boolean;
   /** The run to repair from, and the digest of its report. */
   fix?: { run: string; report: string };
+}
+
+export interface Downgrade {
+  reason: string;
+  by: string;
+  /** How the hold was answered. Absent for `--downgrade`. */
+  via?: Via;
+}
+
+export interface FormalOptions {
+  /** Default: every spec that has a decided triage brief. */
+  slug?: string;
+  downgrade?: Downgrade;
+  /** A commit, or a snapshot of the working tree, whose statements a person approved. One that differs is a flag. */
+  approved?: string;
 }
 
 export interface Bypass {

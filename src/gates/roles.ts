@@ -2,6 +2,7 @@ import type { Role } from '../agents/role.ts';
 import type { RoleName } from '../domain/gates.ts';
 import { adherence } from './adherence/rules/role.ts';
 import { prober } from './claims/agent/role.ts';
+import { builder } from './formal/role.ts';
 import { lens, refuter } from './review/roles.ts';
 import { challenger, security } from './security/roles.ts';
 import { adversary } from './verify/adversary/role.ts';
@@ -19,4 +20,5 @@ export const roles: Record<RoleName, Role> = {
   lens,
   refuter,
   claims: prober,
+  builder,
 };

@@ -2,6 +2,10 @@
 export * from './adherence/steps.ts';
 export * from './claims/index.ts';
 export { cast, launchAgent, prepareHandoff, receiveHandoff, vouchFor } from './consult.ts';
+export { planFormal } from './formal/plan.ts';
+export { scaffoldFormal } from './formal/scaffold.ts';
+export { briefBuilder, buildSpec, compareStatements, examineSpec, replayTraces } from './formal/steps.ts';
+export { writeFormalReports } from './formal/write-reports.ts';
 export { notify } from './notify.ts';
 export { recall, recallAccepted } from './recall.ts';
 export { briefCase, briefCaseRefuter, concludeEval, planEval, scoreCase } from './review/eval/steps.ts';

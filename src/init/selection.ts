@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { clip, oneLine, plain } from '../domain/text.ts';
-import { insidePath } from '../policy/schema.ts';
+import { insidePath } from '../policy/values.ts';
 import { upwards } from '../services/recipes/paths.ts';
 import { type Candidate, originOf } from './candidate.ts';
 import { readOnlyForm } from './commands/read-only.ts';

@@ -39,6 +39,10 @@ test('an empty list of checks is refused, in either kind of policy', async ({ re
     status: 'refused',
     reason: expect.stringContaining('no checks configured'),
   });
+  await repo.onTrunk(policy({ agents: { default: { use: 'handoff' } } }));
+  expect(await plimsoll('verify')).toMatchObject({ status: 'refused', reason: expect.stringMatching(/no checks/i) });
+  await repo.git('merge', '--quiet', 'main');
+  expect(await plimsoll('check')).toMatchObject({ status: 'refused', reason: expect.stringMatching(/no checks/i) });
   expect(await plimsoll('ship')).toMatchObject({ status: 'refused' });
   expect(await repo.pushed()).toBeUndefined();
 });

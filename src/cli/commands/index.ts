@@ -8,6 +8,7 @@ import { approve, reject } from './decide.ts';
 import { doctor } from './doctor.ts';
 import { engine } from './engine.ts';
 import { evaluate } from './eval.ts';
+import { formal } from './formal.ts';
 import { init } from './init.ts';
 import { logs } from './logs.ts';
 import { ready } from './ready.ts';
@@ -24,7 +25,7 @@ import { verify } from './verify.ts';
 /** In the order and groups of `--help`. */
 export const COMMANDS: Record<string, (Command | LocalCommand)[]> = {
   'Every day:': [check, verify, ship, ready],
-  'Other gates:': [adherence, claims, refs, review, security],
+  'Other gates:': [adherence, claims, formal, refs, review, security],
   'Runs:': [runs, show, logs, resume, cancel, approve, reject, answer, ui],
   'Setting up:': [init, doctor, evaluate, engine],
 };

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const text = z.string().min(1).max(300);
 const probe = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>

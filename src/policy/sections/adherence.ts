@@ -1,7 +1,7 @@
-import { z } from 'zod';
+import * as z from 'zod';
+import { listOf, text } from '../values.ts';
 
-const text = z.string().trim().min(1, 'must not be empty');
-const list = z.union([z.array(text), text.transform((one) => [one])]).default([]);
+const list = listOf(text).default([]);
 
 export const adherenceSection = z
   .strictObject({

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { Anchors } from '../../../src/agents/anchors.ts';
 import { applyRulings, judgeReview } from '../../../src/gates/review/judge.ts';
 import { lens, type Ruling, refuter } from '../../../src/gates/review/roles.ts';
+import { filesOf } from '../../services/recipes/branch.ts';
 import { finding, finds } from '../../support/lenses.ts';
 import { CHANGE } from '../../support/reviewer.ts';
-import { filesOf } from '../verify/recipes/branch.ts';
 import { candidate } from './samples.ts';
 
 const anchors = new Anchors({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { coverage, type Role } from '../../../agents/role.ts';
 import { numberIn } from '../numbers.ts';
 import { type Probe, probeSchema } from '../probe.ts';

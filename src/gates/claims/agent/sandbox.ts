@@ -1,7 +1,7 @@
 /** Runs an agent's script under bubblewrap: no network, no environment, and nothing to see but one read-only folder. */
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { z } from 'zod';
+import * as z from 'zod';
 import { clip, oneLine } from '../../../domain/text.ts';
 import { remove, writeWhole } from '../../../services/disk.ts';
 import { supervise } from '../../../services/process/supervise.ts';
