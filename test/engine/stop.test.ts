@@ -67,7 +67,7 @@ test('a newer build replaces an older daemon and takes over its hold; an older o
 async function copyOfBuild(dir: string, version: string) {
   for (const name of ['dist', 'package.json']) await cp(join(ROOT, name), join(dir, name), { recursive: true });
   await symlink(join(ROOT, 'node_modules'), join(dir, 'node_modules'));
-  for (const name of await readdir(join(dir, 'dist'))) {
+  for (const name of (await readdir(join(dir, 'dist'))).filter((file) => file.endsWith('.js'))) {
     const file = join(dir, 'dist', name);
     const code = await readFile(file, 'utf8');
     await writeFile(file, code.replace(/version: "[^"]+"(?=, time:)/, `version: "${version}"`));

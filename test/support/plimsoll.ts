@@ -1,4 +1,4 @@
-/** The built CLI against a real engine: one engine for each test file, and a new repository for each test. */
+/** The built CLI against a real engine: one engine for each of vitest's workers, and a new repository for each test. */
 
 import { existsSync, readFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -144,7 +144,7 @@ export const test = base.extend<{
   github: Awaited<ReturnType<typeof startGitHub>>;
 }>({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
-  machine: [({}, use) => withMachine(use), { scope: 'file' }],
+  machine: [({}, use) => withMachine(use), { scope: 'worker' }],
   // biome-ignore lint/correctness/noEmptyPattern: as above
   async out({}, use) {
     const dir = await scratchFolder();

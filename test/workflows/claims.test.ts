@@ -271,7 +271,7 @@ test('a build with a broken detector ends in an error, whatever that detector wo
   await cp(join(ROOT, 'dist'), join(copy, 'dist'), { recursive: true });
   await cp(join(ROOT, 'package.json'), join(copy, 'package.json'));
   await symlink(join(ROOT, 'node_modules'), join(copy, 'node_modules'));
-  for (const name of await readdir(join(copy, 'dist'))) {
+  for (const name of (await readdir(join(copy, 'dist'))).filter((file) => file.endsWith('.js'))) {
     const file = join(copy, 'dist', name);
     await writeFile(
       file,

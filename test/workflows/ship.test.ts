@@ -22,7 +22,7 @@ test('ship pushes the commit, opens a draft with the evidence, and sets a status
   expect(await repo.pushed()).toBe(commit);
   expect(await repo.git('rev-parse', '--abbrev-ref', '@{upstream}')).toBe('origin/oak-1-work');
   expect(github.pulls).toMatchObject([{ title: 'OAK-1: oak-1-work', base: 'main', draft: true }]);
-  expect(github.pulls[0]?.body).toMatch(new RegExp(`^Closes OAK-1[sS]*${commit}[sS]*\`unit\` \\| pass`));
+  expect(github.pulls[0]?.body).toMatch(new RegExp(`^Closes OAK-1[^]*${commit}[^]*\`unit\` \\| pass`));
   expect(github.statuses).toMatchObject([{ state: 'success', context: 'plimsoll' }]);
 
   expect(await plimsoll('ready')).toMatchObject({ status: 'pass' });
@@ -47,7 +47,7 @@ test('a later ship updates the open pull request and keeps what people wrote in 
   await plimsoll('verify');
   await plimsoll('ship', '--ready');
   expect(github.pulls).toMatchObject([
-    { draft: false, body: expect.stringMatching(new RegExp(`^Please look[sS]*${second}[sS]*Thanks.$`)) },
+    { draft: false, body: expect.stringMatching(new RegExp(`^Please look[^]*${second}[^]*Thanks.$`)) },
   ]);
   expect(github.pulls[0]?.body).not.toContain(first);
 });

@@ -31,7 +31,7 @@ test('a pass names the commit and the merge base, and leaves the three reports',
   expect(result.detail.reports[2]).toMatch(/^Logs\/Verify\/\d{8}\/OAK-1\/verify-complete\.md$/);
   expect(sentinel).toMatch(
     new RegExp(
-      `^# verify-complete\n\nissue: OAK-1\nstamp: \\d{8}T\\d{4}Z\ntier: standard\nstatus: PASS\n[sS]*\nsha: ${commit}\n$`,
+      `^# verify-complete\n\nissue: OAK-1\nstamp: \\d{8}T\\d{4}Z\ntier: standard\nstatus: PASS\n[^]*\nsha: ${commit}\n$`,
     ),
   );
   const anchors = [...report.matchAll(/evidence\.txt:L(\d+)/g)].map(([, line]) => evidence.split('\n')[line - 1]);

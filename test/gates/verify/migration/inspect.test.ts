@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import type { Change } from '../../../../src/domain/files.ts';
 import { type InspectionInput, inspectMigrations } from '../../../../src/gates/verify/migration/inspect.ts';
 import { RUBRIC } from '../../../../src/gates/verify/migration/rubric.ts';
-import { filesOf } from '../recipes/branch.ts';
+import { filesOf } from '../../../services/recipes/branch.ts';
 
 type Contents = Record<string, string | undefined>;
 type Settings = Partial<InspectionInput['settings']>;
