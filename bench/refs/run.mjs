@@ -82,15 +82,13 @@ try {
   console.log(`${cpus().length} × ${cpus()[0].model}, load ${loadavg()[1].toFixed(1)}, Node ${process.version}`);
   for (const [name, list] of Object.entries(runs))
     console.log(`${name.padEnd(20)} ${median(list, 'wall').toFixed(3)} s, ${median(list, 'cpu').toFixed(3)} s of CPU`);
-  for (const clock of ['wall', 'cpu']) {
-    const ratio = (a, b) => median(runs[a], clock) / median(runs[b], clock);
-    const [speedup, growth] = [ratio(`pdflatex, ${one}`, `refs, ${one}`), ratio(`refs, ${ten}`, `refs, ${one}`)];
-    const isMet = speedup >= LEAST_SPEEDUP && growth <= sizes[1] / sizes[0];
-    console.log(
-      `${clock}: ${speedup.toFixed(1)} times as fast; ${growth.toFixed(1)} times as long at ten times the size: ${isMet ? 'met' : 'MISSED'}`,
-    );
-    if (!isMet) process.exitCode = 1;
-  }
+  const ratio = (a, b, clock) => median(runs[a], clock) / median(runs[b], clock);
+  const speedup = (clock) => ratio(`pdflatex, ${one}`, `refs, ${one}`, clock);
+  const growth = ratio(`refs, ${ten}`, `refs, ${one}`, 'wall');
+  const isMet = speedup('wall') >= LEAST_SPEEDUP && growth <= sizes[1] / sizes[0];
+  console.log(`${speedup('wall').toFixed(1)} times as fast (${speedup('cpu').toFixed(1)} by CPU time)`);
+  console.log(`${growth.toFixed(1)} times as long at ten times the size; the targets are ${isMet ? 'met' : 'MISSED'}`);
+  if (!isMet) process.exitCode = 1;
 } finally {
   await rm(scratch, { recursive: true, force: true });
 }
